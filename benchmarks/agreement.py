@@ -15,8 +15,8 @@ from pathlib import Path
 import spacy
 
 from spacy_keyness.annotate.fast.tagger import fast_annotator
-from spacy_keyness.annotate.normalise import even_out
-from spacy_keyness.tokens import PARAGRAPH_END
+from spacy_keyness.text.normalise import even_out
+from spacy_keyness.text.tokens import PARAGRAPH_END
 
 ATTRIBUTES = ("lemma", "POS", "tag")
 REQUIRED = 0.9999

@@ -62,16 +62,16 @@ def make_keyness(
     stopwords: bool | str | list[str] | None,
     spans_key: str | None,
 ) -> Any:
-    from spacy_keyness.analyses.scoring import Scoring
+    from spacy_keyness.compare.scoring import Scoring
     from spacy_keyness.pipe.keyness import Keyness
-    from spacy_keyness.terms.counting import Counting
+    from spacy_keyness.terms.options import TermOptions
 
     if name != FACTORY:
         _register_extensions(name)
     return Keyness(
         nlp,
         name,
-        Counting(terms, n, pattern, attr, hyphens, conflate, skip_function_words),
+        TermOptions(terms, n, pattern, attr, hyphens, conflate, skip_function_words),
         Scoring(measure, yates, smoothing, prior_size, alpha, denominator),
         spans_key=spans_key,
         top=top,

@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.candidates import Candidates, Criteria, min_count_for
-from spacy_keyness.analyses.keyword_rows import Choice, Chosen, top_rows
-from spacy_keyness.analyses.scoring import cohesion, cut_counts
-from spacy_keyness.analyses.sides import Contrast
+from spacy_keyness.analyses.keywords.rows import Choice, Chosen, top_rows
+from spacy_keyness.compare.candidates import Candidates, Criteria, min_count_for
+from spacy_keyness.compare.scoring import cohesion, cut_counts
+from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.stats.contingency import Table
-from spacy_keyness.terms.count import at_least, count_terms
+from spacy_keyness.terms.count.matrix import at_least, count_terms
+from spacy_keyness.terms.count.units import Units
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.search import run_counts
-from spacy_keyness.terms.units import Units
+from spacy_keyness.terms.search.usage import run_counts
 
 
 def cohesive_phrases(

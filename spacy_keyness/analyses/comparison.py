@@ -8,14 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.candidates import (
-    Candidates,
-    Criteria,
-    corpus_candidates,
-    with_fragments_hidden,
-)
 from spacy_keyness.analyses.cohesive import choose_cohesive, cohesive_phrases
-from spacy_keyness.analyses.keyword_rows import Choice, Scored, finish_rows
+from spacy_keyness.analyses.keywords.rows import Choice, Scored, finish_rows
 from spacy_keyness.analyses.listed import (
     fit_to_lists,
     text_and_list_candidates,
@@ -23,24 +17,30 @@ from spacy_keyness.analyses.listed import (
     two_lists,
 )
 from spacy_keyness.analyses.run import Run, Source
-from spacy_keyness.analyses.scoring import COHESION, Scoring
-from spacy_keyness.analyses.sides import Contrast, Listed, Sides, names_general
-from spacy_keyness.analyses.testing import choose_test
+from spacy_keyness.compare.candidates import (
+    Candidates,
+    Criteria,
+    corpus_candidates,
+    with_fragments_hidden,
+)
+from spacy_keyness.compare.design import choose_test
+from spacy_keyness.compare.scoring import COHESION, Scoring
+from spacy_keyness.compare.sides import Contrast, Listed, Sides, names_general
 from spacy_keyness.corpus.contractions import contraction_words
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.read.documents import FrequencyList
-from spacy_keyness.result import Result
+from spacy_keyness.output.result import Result
+from spacy_keyness.read.types import FrequencyList
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.general import general_list
-from spacy_keyness.terms.lists import (
+from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.patterns import ONE_WORD
+from spacy_keyness.terms.words import conflation_of, stopwords_of
+from spacy_keyness.wordlists.alignment import (
     check_same_pipeline,
     comparable_list,
     counted_list,
 )
-from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.patterns import ONE_WORD
-from spacy_keyness.terms.words import conflation_of, stopwords_of
+from spacy_keyness.wordlists.general import general_list
 
 _MOST_AT_OTHER_END = 30
 _TOKENS_NOTE = (

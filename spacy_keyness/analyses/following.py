@@ -7,10 +7,10 @@ from typing import Any
 from spacy_keyness.analyses.run import Run
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import OptionError
-from spacy_keyness.terms.counting import Counting
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.hits import Query
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.patterns import EVERY_NGRAM
+from spacy_keyness.terms.search.hits import Query
 
 MAX_WINDOW = 100
 
@@ -18,7 +18,7 @@ MAX_WINDOW = 100
 def run_for(analysis: str, options: Mapping[str, Any]) -> Run:
     """A run in which a pattern of one word needs no `--terms phrases`."""
     if options.get("pattern") and options.get("terms", "both") == "both":
-        patterns = Counting("phrases", pattern=options["pattern"], n="1-8").own_patterns
+        patterns = TermOptions("phrases", pattern=options["pattern"], n="1-8").own_patterns
         if any(pattern.longest == 1 for pattern in patterns):
             options = {**options, "terms": "phrases"}
     return Run(analysis, options)

@@ -5,22 +5,24 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.candidates import Candidates, Criteria, min_count_for
 from spacy_keyness.analyses.run import Run
-from spacy_keyness.analyses.scoring import Scoring
-from spacy_keyness.analyses.sides import Contrast, Listed
+from spacy_keyness.compare.candidates import Candidates, Criteria, min_count_for
+from spacy_keyness.compare.scoring import Scoring
+from spacy_keyness.compare.sides import Contrast, Listed
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.documents import FrequencyList
+from spacy_keyness.read.types import FrequencyList
 from spacy_keyness.stats.contingency import Table
 from spacy_keyness.stats.measures import MEASURES
 from spacy_keyness.stats.significance import token_q
-from spacy_keyness.terms.count import at_least, count_terms
+from spacy_keyness.terms.count.matrix import at_least, count_terms
+from spacy_keyness.terms.count.units import Units
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.counting import Counting
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.general import general_list
-from spacy_keyness.terms.lists import (
+from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.terms.words import conflation_of, stopwords_of
+from spacy_keyness.wordlists.alignment import (
     check_same_counting,
     check_same_pipeline,
     comparable_list,
@@ -28,19 +30,17 @@ from spacy_keyness.terms.lists import (
     has_stop_word,
     term_lengths,
 )
-from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.units import Units
-from spacy_keyness.terms.words import conflation_of, stopwords_of
+from spacy_keyness.wordlists.general import general_list
 
 
 def fit_to_lists(
-    counting: Counting,
+    counting: TermOptions,
     sides: Sequence[Listed],
     background: Corpus | Listed | None,
     scoring: Scoring,
     notes: list[str],
     has_text: bool,
-) -> Counting:
+) -> TermOptions:
     """The options under which the sides that are lists, and any background, can all be used."""
     for listed in sides:
         _check_enough_for(listed, scoring)
@@ -128,7 +128,7 @@ def text_and_list_candidates(
         )
 
 
-def two_lists(run: Run, contrast: Contrast, counting: Counting) -> tuple[CountList, CountList]:
+def two_lists(run: Run, contrast: Contrast, counting: TermOptions) -> tuple[CountList, CountList]:
     """Both lists with their terms made alike."""
     sides = [contrast.target, contrast.reference]
     given = [side for side in sides if isinstance(side, FrequencyList)]

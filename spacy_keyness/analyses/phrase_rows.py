@@ -7,7 +7,7 @@ from spacy_keyness.arrays import Floats, Ints, highest
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.lexicon import Grams
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.search import usage_of
+from spacy_keyness.terms.search.usage import usage_of
 
 SCHEMA = pl.Schema(
     {

@@ -8,15 +8,15 @@ from typing import Any, Self
 import polars as pl
 
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loading import Loader, LoadOptions, is_path, options_for
+from spacy_keyness.corpus.loader import Loader, LoadOptions, is_path, options_for
 from spacy_keyness.corpus.select import Conditions, parse_conditions
 from spacy_keyness.errors import InputError, check_choice
-from spacy_keyness.languages import UNKNOWN, guess_language
-from spacy_keyness.read.documents import FrequencyList
-from spacy_keyness.result import Result
+from spacy_keyness.output.result import Result
+from spacy_keyness.read.types import FrequencyList
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.counting import Counting, CountingOptions, WordOptions
 from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import CountingOptions, TermOptions, WordOptions
+from spacy_keyness.text.languages import UNKNOWN, guess_language
 from spacy_keyness.version import VERSION
 
 Source = Any
@@ -38,7 +38,7 @@ class Run:
         for name in options:
             check_choice(f"option of {analysis}", name, allowed.__annotations__)
         self.analysis = analysis
-        self.counting = Counting(**options_for(Counting, options))
+        self.counting = TermOptions(**options_for(TermOptions, options))
         self.notes: list[str] = []
         self._loading = {k: v for k, v in options.items() if k in LoadOptions.__annotations__}
         self._loader = Loader(self._loading)
@@ -90,7 +90,7 @@ class Run:
         guess = guess_language(counts)
         return "en" if guess == UNKNOWN else guess
 
-    def finder(self, corpus: Corpus, counting: Counting | None = None) -> TermFinder:
+    def finder(self, corpus: Corpus, counting: TermOptions | None = None) -> TermFinder:
         return TermFinder(corpus, counting or self.counting, self.notes)
 
     def result(

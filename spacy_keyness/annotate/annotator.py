@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from spacy_keyness.tokens import Tokens
+from spacy_keyness.text.tokens import Tokens
 
 Advance = Callable[[int], None]
 """Told how many more characters are done, for a progress bar. Any thread may call it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spacy_keyness.tokens import TokenType
+from spacy_keyness.text.tokens import TokenType
 
 # An entry is form>lemma, or a form alone that is its own lemma. After a slash, it applies only to
 # those universal POS. The key is the word as written, so that taxis are still cabs.

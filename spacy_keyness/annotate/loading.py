@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from thinc.api import Config, Model
 
-from spacy_keyness.annotate.languages import BARE_TOKENIZERS, SEGMENTERS, SPACY_PIPELINES
+from spacy_keyness.annotate.catalogue import BARE_TOKENIZERS, SEGMENTERS, SPACY_PIPELINES
 from spacy_keyness.annotate.plans import Plan, one_line, read_config
 from spacy_keyness.errors import InputError, KeynessError
 

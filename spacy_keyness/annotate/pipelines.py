@@ -6,10 +6,11 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from spacy_keyness.annotate import languages, normalise
+from spacy_keyness.annotate import catalogue
 from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.plans import Plan, plan_config, plan_language, plan_model, read_config
 from spacy_keyness.errors import InputError, MissingModelError, OptionError
+from spacy_keyness.text import normalise
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Pipeline:
         The fingerprint changes whenever the tokens could.
         """
         plan = self._plan()
-        spacy = languages.spacy_version()
+        spacy = catalogue.spacy_version()
         state = (
             normalise.VERSION,
             spacy,
@@ -56,15 +57,15 @@ class Pipeline:
 
         from spacy_keyness.annotate.fast.tagger import fast_annotator
         from spacy_keyness.annotate.fast.tokenizer import tokenizing_annotator
-        from spacy_keyness.annotate.general import GeneralAnnotator
         from spacy_keyness.annotate.loading import load
+        from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
 
         nlp = load(plan)
         fast = fast_annotator(nlp, jobs) if nlp.pipe_names else tokenizing_annotator(nlp)
-        return fast or GeneralAnnotator(nlp, plan, jobs)
+        return fast or SpacyAnnotator(nlp, plan, jobs)
 
     def _plan(self) -> Plan:
-        lang = None if self.lang is None else languages.language_code(self.lang)
+        lang = None if self.lang is None else catalogue.language_code(self.lang)
         if self.config is not None:
             if self.model is not None:
                 raise OptionError("Give --model or --config, not both: a config names its model.")
@@ -74,12 +75,12 @@ class Pipeline:
             plan = self._model_plan(os.fspath(self.model), lang)
         else:
             lang = lang or "en"
-            model = languages.SMALL_PIPELINES.get(lang) if self.tags else None
+            model = catalogue.SMALL_PIPELINES.get(lang) if self.tags else None
             plan = plan_model(model) if model else plan_language(lang)
         return plan if self.tags else plan.without_components()
 
     def _model_plan(self, model: str, lang: str | None) -> Plan:
-        if model in languages.SPACY_PIPELINES:
+        if model in catalogue.SPACY_PIPELINES:
             # Its name tells its language, so that nothing is installed in vain.
             _check_language(lang, model[:2], f"The pipeline {model}")
         try:
@@ -116,11 +117,11 @@ def _check_language(asked: str | None, found: str, subject: str) -> None:
 
 
 def _required_versions(plan: Plan) -> dict[str, str | None]:
-    versions = languages.installed_versions(plan.requirements)
+    versions = catalogue.installed_versions(plan.requirements)
     missing = [requirement for requirement, version in versions.items() if version is None]
     if missing:
         subject = f"The pipeline {plan.name}" if plan.name else f"Finding words in {plan.lang} text"
         raise InputError(
-            f"{subject} needs software that is not installed. Run: {languages.pip_command(missing)}"
+            f"{subject} needs software that is not installed. Run: {catalogue.pip_command(missing)}"
         )
     return versions

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from spacy_keyness.annotate import languages
+from spacy_keyness.annotate import catalogue
 from spacy_keyness.errors import InputError, MissingModelError
 
 _SENTENCES = {"parser", "beam_parser", "senter", "sentencizer"}
@@ -63,17 +63,17 @@ def plan_language(lang: str) -> Plan:
     if lang == "zh":
         try:
             # The pipeline's own segmenter, so that words are the same with tags and without.
-            return plan_model(languages.SMALL_PIPELINES[lang]).without_components()
+            return plan_model(catalogue.SMALL_PIPELINES[lang]).without_components()
         except MissingModelError:
-            if languages.package_folder("jieba") is None:
+            if catalogue.package_folder("jieba") is None:
                 raise
-    return Plan(lang, requirements=languages.SEGMENTERS.get(lang, ()))
+    return Plan(lang, requirements=catalogue.SEGMENTERS.get(lang, ()))
 
 
 def plan_model(model: str) -> Plan:
     """A trained pipeline, by the name of its package or by its path."""
     if model.startswith("blank:"):
-        return plan_language(languages.language_code(model.removeprefix("blank:")))
+        return plan_language(catalogue.language_code(model.removeprefix("blank:")))
     source, folder = _find_model(model)
     try:
         meta = _read_meta(folder)
@@ -87,7 +87,7 @@ def plan_model(model: str) -> Plan:
             f"The spaCy pipeline {model} is damaged ({one_line(error)}). Install or save it again."
         ) from None
     components = _needed(factories, disabled, keep=set())
-    published = source in languages.SPACY_PIPELINES
+    published = source in catalogue.SPACY_PIPELINES
     return Plan(
         lang,
         name,
@@ -112,7 +112,7 @@ def plan_config(path: str) -> Plan:
     base = initialize.get("before_init") or {}
     sources += [base[part] for part in ("tokenizer", "vocab") if base.get(part)]
     plans = [plan_model(str(source)) for source in dict.fromkeys(sources)]
-    lang = languages.language_code(nlp["lang"])
+    lang = catalogue.language_code(nlp["lang"])
     for plan in plans:
         if plan.lang != lang:
             raise InputError(
@@ -183,7 +183,7 @@ def one_line(error: BaseException) -> str:
 
 def _find_model(model: str) -> tuple[str, Path]:
     """What to give spacy.load, and the folder with the pipeline's files."""
-    package = languages.package_folder(model)
+    package = catalogue.package_folder(model)
     if package and (package / "meta.json").is_file():
         return model, _data_folder(package)
     path = Path(model).expanduser()
@@ -191,17 +191,17 @@ def _find_model(model: str) -> tuple[str, Path]:
         folder = _data_folder(path).resolve()
         if (folder / "config.cfg").is_file():
             return str(folder), folder
-        if model not in languages.SPACY_PIPELINES:
+        if model not in catalogue.SPACY_PIPELINES:
             hint = "Pass a config with --config." if path.suffix == ".cfg" else ""
             raise InputError(
                 f"{model} is not a saved spaCy pipeline. "
                 f"{hint or 'Give the folder that holds its config.cfg and meta.json.'}"
             )
-    if model in languages.SPACY_PIPELINES:
+    if model in catalogue.SPACY_PIPELINES:
         raise MissingModelError(model)
-    nearest = get_close_matches(model, languages.SPACY_PIPELINES, n=1, cutoff=0.8)
-    if model in languages.SMALL_PIPELINES:
-        nearest = [languages.SMALL_PIPELINES[model]]
+    nearest = get_close_matches(model, catalogue.SPACY_PIPELINES, n=1, cutoff=0.8)
+    if model in catalogue.SMALL_PIPELINES:
+        nearest = [catalogue.SMALL_PIPELINES[model]]
     hint = f"Did you mean {nearest[0]!r}?" if nearest else "Install it, or check the path."
     raise InputError(f"There is no spaCy pipeline {model!r}, as a package or as a folder. {hint}")
 

@@ -15,10 +15,10 @@ from spacy_keyness.annotate.pipelines import config_options
 from spacy_keyness.cli.console import ProgressBar, say
 from spacy_keyness.cli.options import ARGUMENTS, OPTIONS, Option
 from spacy_keyness.cli.showing import ResultOutput
-from spacy_keyness.corpus.saved import is_saved_corpus
+from spacy_keyness.corpus.storage.saved import is_saved_corpus
 from spacy_keyness.errors import OptionError
-from spacy_keyness.files import mark_as_own_output, own_outputs
-from spacy_keyness.terms.counting import CountingOptions
+from spacy_keyness.paths import mark_as_own_output, own_outputs
+from spacy_keyness.terms.options import CountingOptions
 
 Parameter = inspect.Parameter
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from spacy_keyness.output.views.view import printable
+from spacy_keyness.output.view import printable
 
 _PATIENCE_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1

@@ -12,7 +12,7 @@ from spacy_keyness.cli.command import installer
 from spacy_keyness.cli.console import ProgressBar, say
 from spacy_keyness.cli.showing import PrintedOutput
 from spacy_keyness.errors import InputError
-from spacy_keyness.files import written_whole
+from spacy_keyness.paths import written_whole
 
 _SINCE = 1982
 

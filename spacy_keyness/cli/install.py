@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock
 from xxhash import xxh3_64_hexdigest
 
-from spacy_keyness.annotate import languages
+from spacy_keyness.annotate import catalogue
 from spacy_keyness.errors import InputError, OptionError
 
 
@@ -26,9 +26,9 @@ class _RouteError(Exception):
 
 def install_model(name: str, say: Callable[[str], None]) -> None:
     """Install a pipeline and what it requires, so that `spacy.load(name)` works at once."""
-    if name not in languages.SPACY_PIPELINES:
-        nearest = get_close_matches(name, languages.SPACY_PIPELINES, n=1)
-        example = languages.SMALL_PIPELINES.get(name) or next(iter(nearest), "en_core_web_sm")
+    if name not in catalogue.SPACY_PIPELINES:
+        nearest = get_close_matches(name, catalogue.SPACY_PIPELINES, n=1)
+        example = catalogue.SMALL_PIPELINES.get(name) or next(iter(nearest), "en_core_web_sm")
         raise OptionError(
             f"{name!r} is not one of spaCy's own pipelines, such as {example}. "
             "Install any other pipeline with pip."
@@ -67,7 +67,7 @@ def _download_with_spacy(name: str) -> None:
 
 
 def _copy_from_conda_forge(name: str) -> None:
-    series = ".".join(languages.spacy_version().split(".")[:2])
+    series = ".".join(catalogue.spacy_version().split(".")[:2])
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "prefix")
         _run(
@@ -109,7 +109,7 @@ def _site_packages() -> Path:
 
 def _install_requirements(name: str, say: Callable[[str], None]) -> None:
     requirements = tuple(_installed_meta(name).get("requirements", ()))
-    versions = languages.installed_versions(requirements)
+    versions = catalogue.installed_versions(requirements)
     missing = [requirement for requirement in requirements if versions[requirement] is None]
     if not missing:
         return
@@ -119,7 +119,7 @@ def _install_requirements(name: str, say: Callable[[str], None]) -> None:
     except (_RouteError, OSError) as error:
         raise InputError(
             f"The pipeline {name} needs software that could not be installed ({error}). "
-            f"Run: {languages.pip_command(missing)}"
+            f"Run: {catalogue.pip_command(missing)}"
         ) from None
     _notice_new_packages()
 
@@ -127,7 +127,7 @@ def _install_requirements(name: str, say: Callable[[str], None]) -> None:
 def _installed_meta(name: str) -> dict[str, list[str]]:
     """The pipeline's meta.json, or nothing if this process cannot load it."""
     _notice_new_packages()
-    folder = languages.package_folder(name)
+    folder = catalogue.package_folder(name)
     if folder is None or not (folder / "meta.json").is_file():
         return {}
     return json.loads((folder / "meta.json").read_bytes())

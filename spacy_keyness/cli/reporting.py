@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spacy_keyness.cli.command import Command
 from spacy_keyness.cli.options import OUTPUT, ROWS, Option
-from spacy_keyness.result import Result
+from spacy_keyness.output.result import Result
 
 
 class ReportOutput:

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from spacy_keyness.analyses.tag import Tagged
+from spacy_keyness.analyses.tag.analysis import Tagged
 from spacy_keyness.cli.console import shows_styles, terminal_width, write_data
 from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.files import written_whole
-from spacy_keyness.output.files import TEXT_FORMATS, format_of, format_result, save_result
-from spacy_keyness.output.views.view import WIDTH
-from spacy_keyness.result import Result
+from spacy_keyness.output.export import TEXT_FORMATS, format_of, format_result, save_result
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import WIDTH
+from spacy_keyness.paths import written_whole
 
 
 class PrintedOutput:
@@ -47,7 +47,7 @@ class ResultOutput(PrintedOutput):
         if chart is not None and plot is None:
             raise OptionError("--chart chooses what --plot draws. Add --plot FILE.")
         if plot is not None:
-            from spacy_keyness.output.charts.files import check_chart_path
+            from spacy_keyness.output.charts.saving import check_chart_path
 
             check_chart_path(plot)
         self._plot, self._chart = plot, chart
@@ -62,7 +62,7 @@ class ResultOutput(PrintedOutput):
             cut = f" (the top {top}; --top 0 writes all)" if top and len(result) >= top else ""
             notes.append(f"Wrote {len(result):,} rows to {self._output}{cut}.")
         if self._plot is not None:
-            from spacy_keyness.output.charts.files import save_chart
+            from spacy_keyness.output.charts.saving import save_chart
 
             save_chart(result.plot(self._chart), self._plot)
             notes.append(f"Drew {self._plot}.")

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.arrays import Ints
-from spacy_keyness.corpus.store import Store
+from spacy_keyness.corpus.storage.store import Store
 
 
 def contracted(store: Store, ids: Ints) -> list[tuple[int, str]]:

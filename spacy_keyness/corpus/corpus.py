@@ -11,11 +11,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, Mask
-from spacy_keyness.corpus.builder import StoreBuilder
-from spacy_keyness.corpus.loading import FilePath, Loader, LoadOptions, documents_in, is_path
-from spacy_keyness.corpus.saved import corpus_writer
+from spacy_keyness.corpus.loader import FilePath, Loader, LoadOptions, is_path
 from spacy_keyness.corpus.select import Conditions, matching, parse_conditions
-from spacy_keyness.corpus.store import Part, Store
+from spacy_keyness.corpus.storage.builder import StoreBuilder
+from spacy_keyness.corpus.storage.saved import corpus_writer
+from spacy_keyness.corpus.storage.store import Part, Store
+from spacy_keyness.read.objects import documents_in
 from spacy_keyness.running import Outcome, Runner, Shared
 
 if TYPE_CHECKING:

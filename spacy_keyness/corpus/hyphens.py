@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from spacy_keyness.annotate.hyphens import join_hyphens
-from spacy_keyness.corpus.builder import StoreBuilder
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.store import Store
+from spacy_keyness.corpus.storage.builder import StoreBuilder
+from spacy_keyness.corpus.storage.store import Store
+from spacy_keyness.text.hyphens import join_hyphens
 
 
 def with_hyphens_kept(corpus: Corpus) -> Corpus:

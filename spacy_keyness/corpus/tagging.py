@@ -10,15 +10,15 @@ import numpy as np
 
 from spacy_keyness.annotate.annotator import Advance, Annotator
 from spacy_keyness.annotate.corrections import correct_lemmas
-from spacy_keyness.annotate.normalise import check_runs, even_out
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.arrays import offsets_of, sum_stretches
-from spacy_keyness.corpus.cache import Cache, text_key
+from spacy_keyness.corpus.storage.cache import Cache, text_key
 from spacy_keyness.errors import InputError
-from spacy_keyness.languages import LANGUAGES, guess_language
-from spacy_keyness.read.documents import Fields, TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner
-from spacy_keyness.tokens import Tokens
+from spacy_keyness.text.languages import LANGUAGES, guess_language
+from spacy_keyness.text.normalise import check_runs, even_out
+from spacy_keyness.text.tokens import Tokens
 
 BATCH_CHARACTERS = 6_000_000
 """About a million tokens: what an interruption can lose, and what a cluster's worker gets."""

@@ -5,9 +5,9 @@ from html import escape
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from spacy_keyness.output.result import Result
 from spacy_keyness.output.terminal import BRIEF_ROWS, first_rows
-from spacy_keyness.output.views.view import Column, Section, View, printable, view_of
-from spacy_keyness.result import Result
+from spacy_keyness.output.view import Column, Section, View, printable, view_of
 
 if TYPE_CHECKING:
     from spacy_keyness.corpus.corpus import Corpus
@@ -23,7 +23,7 @@ def result_html(result: Result) -> str:
 
 def corpus_html(corpus: "Corpus") -> str:
     """What `info` says of it."""
-    from spacy_keyness.analyses.stored import info
+    from spacy_keyness.analyses.index.analysis import info
 
     if not corpus.words:
         return _view_html(View([f"{corpus.name} ({len(corpus):,} documents, no words)"], []), [])

@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 
-from spacy_keyness.output.views.view import GAP, WIDTH, Column, Section, printable, view_of
-from spacy_keyness.result import Result
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import GAP, WIDTH, Column, Section, printable, view_of
 
 BRIEF_ROWS = 40
 """How many rows of a table Python's prompt and a notebook show."""

@@ -8,18 +8,18 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from spacy_keyness.analyses.scoring import COHESION, Prior, Scoring, cohesion, cut_counts
-from spacy_keyness.annotate.normalise import even_out
 from spacy_keyness.arrays import Floats, Ints, Mask
+from spacy_keyness.compare.scoring import COHESION, Prior, Scoring, cohesion, cut_counts
 from spacy_keyness.errors import InputError
-from spacy_keyness.pipe.doc_terms import DocBatch, Found
+from spacy_keyness.pipe.doc_terms import DocBatch, DocMatches
 from spacy_keyness.stats.contingency import Table
 from spacy_keyness.stats.measures import MEASURES, MeasureSettings
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.counting import Counting
 from spacy_keyness.terms.filters import passing
-from spacy_keyness.terms.general import GENERAL, general_list
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.words import stopwords_of
+from spacy_keyness.text.normalise import even_out
+from spacy_keyness.wordlists.general import GENERAL, general_list
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -50,7 +50,7 @@ class _Scorer:
         self._doc = doc
         self._settings = settings = data["settings"]
         self._scoring = Scoring(**settings["scoring"])
-        self._counting = Counting(**settings["counting"])
+        self._counting = TermOptions(**settings["counting"])
         self._reference = self._as_list(data.get("reference", GENERAL))
         self._background = self._as_list(data["background"]) if "background" in data else None
         if self._reference.is_general:
@@ -96,7 +96,7 @@ class _Scorer:
             shown.sort(key=_rank)
         return DocKeywords(shown, at)
 
-    def _rows(self, name: str, found: Found) -> tuple[list[Row], list[bool]]:
+    def _rows(self, name: str, found: DocMatches) -> tuple[list[Row], list[bool]]:
         counted = Counter(found.terms)
         terms, counts = list(counted), np.array(list(counted.values()))
         words, grams = _numbered(terms)
@@ -189,7 +189,7 @@ class _Scorer:
             is_stop = np.array([word.lower() in stops for word in words])
         return passing(grams, has_pos, is_stop)
 
-    def _spellings(self, found: Found, name: str) -> tuple[dict[str, str], dict[str, str]]:
+    def _spellings(self, found: DocMatches, name: str) -> tuple[dict[str, str], dict[str, str]]:
         spans = [self._doc[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
         labels = [span[-1].pos_ for span in spans] if name == "words" else found.labels
         forms = _commonest(found.terms, (span.text for span in spans))

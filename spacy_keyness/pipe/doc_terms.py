@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from spacy_keyness.annotate.corrections import correct_lemmas
-from spacy_keyness.annotate.docs import docs_to_tokens
-from spacy_keyness.annotate.hyphens import join_hyphens
 from spacy_keyness.arrays import Ints, Mask, offsets_of
 from spacy_keyness.errors import InputError
-from spacy_keyness.languages import lowering
-from spacy_keyness.terms.counting import FUNCTION_POS, Counting
 from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.options import FUNCTION_POS, TermOptions
 from spacy_keyness.terms.patterns import EVERY_NGRAM, ONE_WORD, Pattern
 from spacy_keyness.terms.words import SOURCES, stems
-from spacy_keyness.tokens import WORD, TokenType
+from spacy_keyness.text.docs import docs_to_tokens
+from spacy_keyness.text.hyphens import join_hyphens
+from spacy_keyness.text.languages import lowering
+from spacy_keyness.text.tokens import WORD, TokenType
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -29,7 +29,7 @@ _COLUMNS = {"text": 0, "lemma": 1, "pos": 2, "tag": 3}
 _MOST_WITHOUT_LEMMA = 0.25
 
 
-class Found(NamedTuple):
+class DocMatches(NamedTuple):
     """A Doc's matches in the order of the text, as parallel lists."""
 
     terms: list[str]
@@ -41,7 +41,7 @@ class Found(NamedTuple):
 class DocBatch:
     """Docs as token columns. `counting.conflate` must be resolved to a mapping."""
 
-    def __init__(self, docs: Sequence["Doc"], counting: Counting, lang: str) -> None:
+    def __init__(self, docs: Sequence["Doc"], counting: TermOptions, lang: str) -> None:
         tokens, indices = docs_to_tokens(docs)
         tokens = replace(tokens, types=correct_lemmas(tokens.types, lang))
         self._firsts = self._lasts = indices
@@ -54,20 +54,20 @@ class DocBatch:
         self._check_annotation()
         self._words = np.array(_words_of(self._tokens.types, counting, lang), object)
 
-    def words(self) -> Iterator[Found]:
+    def words(self) -> Iterator[DocMatches]:
         return self._find([EVERY_NGRAM], ONE_WORD, skipping=False)
 
-    def phrases(self) -> Iterator[Found]:
+    def phrases(self) -> Iterator[DocMatches]:
         counting = self._counting
         return self._find(
             counting.patterns(self._lang), counting.lengths, counting.skip_function_words
         )
 
-    def runs(self, longest: int) -> Iterator[Found]:
+    def runs(self, longest: int) -> Iterator[DocMatches]:
         """All runs of words up to this length, whatever their parts of speech."""
         return self._find([EVERY_NGRAM], range(1, longest + 1), self._counting.skip_function_words)
 
-    def counted(self) -> Iterator[tuple[dict[str, int], Found | None]]:
+    def counted(self) -> Iterator[tuple[dict[str, int], DocMatches | None]]:
         """Each Doc's counts, and its phrases."""
         nothing = [None] * len(self._tokens.lengths)
         words = self.words() if self._counting.has_words else nothing
@@ -76,7 +76,9 @@ class DocBatch:
             terms = (some.terms if some else []) + (others.terms if others else [])
             yield dict(Counter(terms)), others
 
-    def _find(self, patterns: Sequence[Pattern], lengths: range, skipping: bool) -> Iterator[Found]:
+    def _find(
+        self, patterns: Sequence[Pattern], lengths: range, skipping: bool
+    ) -> Iterator[DocMatches]:
         skipped = self._having("pos", FUNCTION_POS) if skipping else None
         ids = self._tokens.ids
         found = list(Matcher(patterns, lengths, self._kinds, self._having, skipped).find(ids))
@@ -99,7 +101,7 @@ class DocBatch:
             labels.take(in_order([matches.patterns for matches in found])).tolist(),
         )
         for first, last in pairwise(np.searchsorted(starts, self._offsets).tolist()):
-            yield Found(*[column[first:last] for column in columns])
+            yield DocMatches(*[column[first:last] for column in columns])
 
     def _having(self, column: str, values: Collection[str]) -> Mask:
         types = self._tokens.types
@@ -128,7 +130,7 @@ class DocBatch:
             )
 
 
-def _words_of(types: Sequence[TokenType], counting: Counting, lang: str) -> list[str]:
+def _words_of(types: Sequence[TokenType], counting: TermOptions, lang: str) -> list[str]:
     """`lexicon.words_of`, for a few types and without Polars."""
     column, lowered = SOURCES[counting.attr]
     index = _COLUMNS[column]

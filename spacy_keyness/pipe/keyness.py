@@ -10,15 +10,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from spacy_keyness.analyses.scoring import Scoring
+from spacy_keyness.compare.scoring import Scoring
 from spacy_keyness.errors import InputError, check_at_least
 from spacy_keyness.pipe.doc_terms import DocBatch
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.counting import Counting
 from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
-from spacy_keyness.terms.general import GENERAL
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.patterns import check_tags
 from spacy_keyness.terms.words import Stopwords, conflation_of, stopwords_of
+from spacy_keyness.wordlists.general import GENERAL
 
 FORMAT_VERSION = 1
 _STATE_FILE = "keyness.msgpack"
@@ -33,7 +33,7 @@ class Keyness:
         self,
         nlp: Language,
         name: str,
-        counting: Counting,
+        counting: TermOptions,
         scoring: Scoring,
         *,
         spans_key: str | None,
@@ -73,7 +73,7 @@ class Keyness:
         general = {role: GENERAL for role in self._lists if role not in stored}
         counted = compared = list(DocBatch(docs, self._counting, lang).counted())
         if stored and settings["counting"] != self._plain_counting():
-            compared = list(DocBatch(docs, Counting(**settings["counting"]), lang).counted())
+            compared = list(DocBatch(docs, TermOptions(**settings["counting"]), lang).counted())
         for doc, (counts, phrases), (terms, _) in zip(docs, counted, compared, strict=True):
             places = (
                 zip(phrases.starts, phrases.ends, phrases.labels, strict=True) if phrases else ()
@@ -139,7 +139,7 @@ class Keyness:
             is_newer = state["version"] > FORMAT_VERSION
             if not is_newer:
                 saved, compared, stopwords = (
-                    Counting(**state["counting"]),
+                    TermOptions(**state["counting"]),
                     state["compared"],
                     state["stopwords"],
                 )
@@ -175,7 +175,7 @@ class Keyness:
         file = Path(path) / _STATE_FILE
         return self.from_bytes(file.read_bytes() if file.is_file() else b"")
 
-    def _check_counts_as(self, saved: Counting) -> None:
+    def _check_counts_as(self, saved: TermOptions) -> None:
         self._read_files()
         ours, theirs = (
             c.described(self._lang, conflation_of(c.conflate, c.attr).items())
@@ -198,7 +198,9 @@ class Keyness:
             self._stopwords = sorted(stopwords_of(self._stopwords, self._lang))
 
     def _plain_counting(self) -> dict[str, Any]:
-        counting = {field.name: getattr(self._counting, field.name) for field in fields(Counting)}
+        counting = {
+            field.name: getattr(self._counting, field.name) for field in fields(TermOptions)
+        }
         return counting | {"pattern": [pattern.text for pattern in self._counting.own_patterns]}
 
     def _settled(self) -> dict[str, Any]:

@@ -8,29 +8,29 @@ from spacy.language import Language
 
 from spacy_keyness.analyses.listed import fit_to_lists
 from spacy_keyness.analyses.run import with_words
-from spacy_keyness.analyses.scoring import Scoring
-from spacy_keyness.analyses.sides import names_general
 from spacy_keyness.annotate.annotator import Advance, Annotator
-from spacy_keyness.annotate.general import GeneralAnnotator
+from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
+from spacy_keyness.compare.scoring import Scoring
+from spacy_keyness.compare.sides import names_general
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loading import Loader
-from spacy_keyness.read.documents import FrequencyList
+from spacy_keyness.corpus.loader import Loader
+from spacy_keyness.read.types import FrequencyList
 from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.counting import Counting
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.general import GENERAL, general_list
-from spacy_keyness.terms.lists import (
+from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.text.tokens import Tokens
+from spacy_keyness.wordlists.alignment import (
     check_same_pipeline,
     comparable_list,
     counted_list,
     lemmatiser_of,
 )
-from spacy_keyness.tokens import Tokens
+from spacy_keyness.wordlists.general import GENERAL, general_list
 
 
 def reference_lists(
-    sources: Mapping[str, Any], nlp: Language, name: str, counting: Counting, scoring: Scoring
-) -> tuple[dict[str, CountList | str], Counting]:
+    sources: Mapping[str, Any], nlp: Language, name: str, counting: TermOptions, scoring: Scoring
+) -> tuple[dict[str, CountList | str], TermOptions]:
     """Each source's counts, and the options under which a Doc can be set against them."""
     pipeline = _OwnPipeline(nlp, name)
     with Loader({"lang": nlp.lang, "cache": False}, pipeline=pipeline) as loader:
@@ -95,7 +95,7 @@ class _OwnPipeline:
 class _OwnAnnotator:
     def __init__(self, nlp: Language, components: list[str]) -> None:
         self._nlp, self._components = nlp, components
-        self._annotator = GeneralAnnotator(nlp, None, jobs=1)
+        self._annotator = SpacyAnnotator(nlp, None, jobs=1)
 
     def annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
         with self._nlp.select_pipes(enable=self._components):

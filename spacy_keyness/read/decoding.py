@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from io import StringIO
 
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.read.documents import ReadOptions
 from spacy_keyness.read.files import File
-from spacy_keyness.read.report import NotDocumentsError, Report
+from spacy_keyness.read.log import Log, NotDocumentsError
+from spacy_keyness.read.types import ReadOptions
 
 BLOCK_SIZE = 2**20
 
@@ -35,7 +35,7 @@ _CODE_PAGES = {
 _GARBLED = re.compile("â€[™œ˜“”¦ž¢]|â‚¬|Ã[\xa1-\xba\xbc-\xbf‰€‡„–œŸ]|Â[\xa0£§©«°»]|Å“")
 
 
-def text_blocks(file: File, options: ReadOptions, report: Report) -> Iterator[str]:
+def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
     """The file's text in runs of whole lines, with "\\n" for every kind of line end."""
     encoding = options.encoding
     decoder = _decoder(encoding) if encoding else None
@@ -53,7 +53,7 @@ def text_blocks(file: File, options: ReadOptions, report: Report) -> Iterator[st
                 encoding = _encoding_of(data if last else _whole_characters(data), options.lang)
                 decoder = _decoder(encoding)
                 if not encoding.startswith("utf"):
-                    report.add(f"Read as {encoding} (--encoding names another)", file.label)
+                    log.add(f"Read as {encoding} (--encoding names another)", file.label)
             try:
                 text = carried + (decoder.decode(data, last) if decoder else data.decode("ascii"))
             except UnicodeError as error:

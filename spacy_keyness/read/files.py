@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.files import own_outputs
-from spacy_keyness.read.report import Report, one_line
+from spacy_keyness.paths import own_outputs
+from spacy_keyness.read.log import Log, one_line
 
 ALWAYS_UNPACKED = 32 * 2**20
 """An archive may unpack to this many bytes, or to MOST_RATIO times its size if that is more."""
@@ -88,13 +88,13 @@ def single_file(path: Path) -> File:
     return _file_on_disk(str(path), path.name)
 
 
-def list_files(source: str | os.PathLike[str], report: Report, stack: ExitStack) -> list[File]:
+def list_files(source: str | os.PathLike[str], log: Log, stack: ExitStack) -> list[File]:
     """The source's files in a fixed order. They can be opened until `stack` is closed."""
     path = Path(source).expanduser()
     if str(source) == "-":
         return [_spool(sys.stdin.buffer, "stdin", STANDARD_INPUT, stack)]
     if path.is_dir():
-        return list(_walk(str(path), "", set(), report, _Archives(stack)))
+        return list(_walk(str(path), "", set(), log, _Archives(stack)))
     file = single_file(path)
     if is_collection(path):
         return _Archives(stack).members(str(path), "")
@@ -147,17 +147,17 @@ def _spool(stream: IO[bytes], name: str, label: str, stack: ExitStack) -> File:
 
 
 def _walk(
-    folder: str, prefix: str, seen: set[str], report: Report, archives: "_Archives"
+    folder: str, prefix: str, seen: set[str], log: Log, archives: "_Archives"
 ) -> Iterator[File]:
     seen.add(os.path.realpath(folder))
     try:
         with os.scandir(folder) as listing:
             entries = {entry.name: entry for entry in listing if not _SYSTEM.match(entry.name)}
     except OSError as error:
-        report.fail(unreadable(folder, error), "a folder")
+        log.fail(unreadable(folder, error), "a folder")
         return
     for name in sorted(entries.keys() & own_outputs(Path(folder))):
-        report.add("Passed over as written by keyness", _printable(prefix + name))
+        log.add("Passed over as written by keyness", _printable(prefix + name))
         del entries[name]
     # Links come last, so that a folder reached both ways keeps its own name.
     for name in sorted(entries, key=lambda name: (entries[name].is_symlink(), name)):
@@ -165,28 +165,26 @@ def _walk(
         try:
             if entry.is_dir():
                 if name.endswith(".keyness"):
-                    report.add(PASSED_OVER, _printable(below_root))
+                    log.add(PASSED_OVER, _printable(below_root))
                 elif os.path.realpath(entry.path) in seen:
-                    report.add(
-                        "Passed over as read already by another path", _printable(below_root)
-                    )
+                    log.add("Passed over as read already by another path", _printable(below_root))
                 else:
-                    yield from _walk(entry.path, below_root + "/", seen, report, archives)
+                    yield from _walk(entry.path, below_root + "/", seen, log, archives)
             elif not entry.is_file():
                 entry.stat()  # A broken link is an error; a socket or a pipe is not.
-                report.add(PASSED_OVER, _printable(below_root))
+                log.add(PASSED_OVER, _printable(below_root))
             elif (suffix := _suffix(name)) != ".zip" and suffix not in _COMPRESSIONS:
                 yield _file_on_disk(entry.path, below_root)
             elif name[: -len(suffix)] in entries:
-                report.add("Passed over as lying beside an unpacked copy", _printable(below_root))
+                log.add("Passed over as lying beside an unpacked copy", _printable(below_root))
             elif suffix == ".zip":
                 yield from archives.members(entry.path, _printable(below_root) + "/")
             else:
                 yield _file_on_disk(entry.path, below_root)
         except OSError as error:
-            report.fail(unreadable(entry.path, error), "a file")
+            log.fail(unreadable(entry.path, error), "a file")
         except InputError as error:
-            report.fail(error, "an archive")
+            log.fail(error, "an archive")
 
 
 def check_unpacked_size(label: str, unpacked: int, packed: int) -> None:

@@ -3,25 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from spacy_keyness.read import conllu, docbin, html, pdf, records, text, vertical, word, wordtag
-from spacy_keyness.read.documents import TaggedDocuments, TextDocument
+from spacy_keyness.read.documents import html, pdf, plain, word
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables import is_delimited
+from spacy_keyness.read.tables import records
+from spacy_keyness.read.tables.texts import is_delimited
+from spacy_keyness.read.tagged import conllu, docbin, vertical, wordtag
+from spacy_keyness.read.types import TaggedDocuments, TextDocument
 
 
 @dataclass(frozen=True)
 class Format:
     suffixes: Sequence[str]
     read: Callable[[File, Reading], Iterator[TextDocument | TaggedDocuments]] | None = None
-    tables: Callable[[File, Reading], list[records.Table]] | None = None
+    tables: Callable[[File, Reading], list[records.RecordTable]] | None = None
     """In place of `read`, for a format of rows: documents, metadata or a frequency list."""
     recognises: Callable[[str], bool] | None = None
     """Whether a text file that starts so is of this format, whatever its name."""
 
 
 FORMATS = {
-    "text": Format(["", ".txt", ".text", ".md", ".markdown", ".rst"], text.read_text),
+    "text": Format(["", ".txt", ".text", ".md", ".markdown", ".rst"], plain.read_text),
     "html": Format([".html", ".htm", ".xhtml"], html.read_html, recognises=html.is_html),
     "pdf": Format([".pdf"], pdf.read_pdf, recognises=lambda head: head.startswith("%PDF-")),
     "docx": Format([".docx"], word.read_word),

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields import FieldMaker, overlay
+from spacy_keyness.read.fields.values import FieldMaker, overlay
 from spacy_keyness.read.files import File, without_suffix
+from spacy_keyness.read.log import Log, quoted
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.records import Record, Table, columns_of
-from spacy_keyness.read.report import Report, quoted
+from spacy_keyness.read.tables.records import Record, RecordTable, columns_of
 
 _KEY_NAME = re.compile(r"(?:file|doc|document|text)?[ _-]?(?:name|id|path)?")
 
@@ -63,10 +63,10 @@ class Metadata:
         self._of_document: dict[str, Record] = {}
         self._unused: dict[str, str] = {}
 
-    def add(self, table: Table, folder: str) -> None:
+    def add(self, table: RecordTable, folder: str) -> None:
         """Take a table that lies in `folder` below the root."""
-        report = self._reading.report
-        rows = list(table.records(report))
+        log = self._reading.log
+        rows = list(table.records(log))
         records = [record for _, record in rows]
         column, _ = self._index.key_column(records, folder)
         by_document = column is None
@@ -75,7 +75,7 @@ class Metadata:
             raise InputError(
                 f"No column of {table.label} names the files. Add a column `file` with their names."
             )
-        maker = FieldMaker(lambda: records, self._reading.options.date_order, report)
+        maker = FieldMaker(lambda: records, self._reading.options.date_order, log)
         for number, record in rows:
             value, place = record.get(column, "").strip(), table.place(number)
             fields = maker.make(record, place)
@@ -99,12 +99,12 @@ class Metadata:
             overlay(fields, self._of_document[key])
         elif file.id not in self._of_file:
             name = given_id if given_id and self._of_document else file.id
-            self._reading.report.add("Documents with no metadata row", name)
+            self._reading.log.add("Documents with no metadata row", name)
         return fields
 
-    def report_unused(self, report: Report) -> None:
+    def report_unused(self, log: Log) -> None:
         for row in self._unused.values():
-            report.add("Metadata rows with no document", row)
+            log.add("Metadata rows with no document", row)
 
 
 def _key(name: str) -> str:

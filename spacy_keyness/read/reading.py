@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from spacy_keyness.read.decoding import text_blocks
-from spacy_keyness.read.documents import Fields, ReadOptions
-from spacy_keyness.read.fields import date_fields, overlay
+from spacy_keyness.read.fields.values import date_fields, overlay
 from spacy_keyness.read.files import File
-from spacy_keyness.read.report import Report, quoted
+from spacy_keyness.read.log import Log, quoted
+from spacy_keyness.read.types import Fields, ReadOptions
 
 HEAD_SIZE = 30_000
 
@@ -22,7 +22,7 @@ class Reading:
     """The state of one pass over one source."""
 
     options: ReadOptions
-    report: Report
+    log: Log
     in_collection: bool = False
     name_dates: Mapping[str, str] = field(default_factory=dict)
     metadata: Join | None = None
@@ -34,7 +34,7 @@ class Reading:
         """The file's text, in runs of whole lines."""
         if self._kept and self._kept[0] is file:
             return iter([self._kept[1]])
-        return text_blocks(file, self.options, self.report)
+        return text_blocks(file, self.options, self.log)
 
     def head(self, file: File) -> str:
         """The first lines. A small file is kept, so that looking at it costs no second read."""
@@ -75,6 +75,6 @@ class Reading:
             self._given_ids[wanted] += 1
             unique = f"{wanted}~{self._given_ids[wanted]}"
         if unique != wanted:
-            self.report.add("Ids that occur twice were numbered", quoted(unique))
+            self.log.add("Ids that occur twice were numbered", quoted(unique))
         self._given_ids[unique] = 1
         return unique

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_keyness.errors import InputError, OptionError, check_choice
-from spacy_keyness.read.dates import DATE_ORDERS, dates_in_names
-from spacy_keyness.read.documents import FrequencyList, ReadOptions, TaggedDocuments, TextDocument
+from spacy_keyness.read.fields.dates import DATE_ORDERS, dates_in_names
 from spacy_keyness.read.files import (
     PASSED_OVER,
     READ_ERRORS,
@@ -24,14 +23,15 @@ from spacy_keyness.read.files import (
     without_suffix,
 )
 from spacy_keyness.read.formats import BY_SUFFIX, FORMATS, format_of
-from spacy_keyness.read.grids import Grid
-from spacy_keyness.read.list_layouts import Layout, list_in_table, list_in_text, may_be_list
-from spacy_keyness.read.lists import list_from_mapping, read_list
+from spacy_keyness.read.lists.entries import list_from_mapping, read_list
+from spacy_keyness.read.lists.layouts import Layout, list_in_table, list_in_text, may_be_list
+from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.records import Table, frame_table
-from spacy_keyness.read.report import NotDocumentsError, Report, one_line
-from spacy_keyness.read.tables import read_tables
+from spacy_keyness.read.tables.grids import Grid
+from spacy_keyness.read.tables.records import RecordTable, frame_table
+from spacy_keyness.read.tables.texts import read_tables
+from spacy_keyness.read.types import FrequencyList, ReadOptions, TaggedDocuments, TextDocument
 
 __all__ = ["list_from_mapping", "read_documents", "read_frequency_list"]
 
@@ -62,11 +62,11 @@ def read_documents(source: Any, options: ReadOptions, notes: list[str]) -> Itera
                 yield document
     finally:
         if isinstance(reading.metadata, Metadata):
-            reading.metadata.report_unused(reading.report)
-        notes.extend(reading.report.notes())
+            reading.metadata.report_unused(reading.log)
+        notes.extend(reading.log.notes())
     if not found:
         name = "The frame" if not is_path else "Standard input" if source == "-" else source
-        reasons = reading.report.notes()[:1] or ["Give texts, tables of texts or tagged files."]
+        reasons = reading.log.notes()[:1] or ["Give texts, tables of texts or tagged files."]
         raise InputError(one_line(f"{name} holds no documents. {reasons[0]}"))
 
 
@@ -89,7 +89,7 @@ def read_frequency_list(
         frequency_list = read_list(file, *found, reading)
     except READ_ERRORS as error:
         raise unreadable(file.label, error) from None
-    notes.extend(reading.report.notes())
+    notes.extend(reading.log.notes())
     return frequency_list
 
 
@@ -100,7 +100,7 @@ def _start(options: ReadOptions) -> Reading:
         check_choice("--date-order", options.date_order, DATE_ORDERS)
     if options.list_size is not None and not 0 < options.list_size <= 2**53:
         raise OptionError(f"--list-size must be a number of words, not {options.list_size}.")
-    return Reading(options, Report(options.skip_bad))
+    return Reading(options, Log(options.skip_bad))
 
 
 def _read_frame(frame: Any, reading: Reading) -> Iterator[Document]:
@@ -113,7 +113,7 @@ def _read_frame(frame: Any, reading: Reading) -> Iterator[Document]:
 def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Document]:
     if not str(source):
         raise InputError("The path is empty. Name a file or a folder.")
-    files = list_files(source, reading.report, stack)
+    files = list_files(source, reading.log, stack)
     reading.in_collection = str(source) != "-" and is_collection(Path(source).expanduser())
     metadata_files: list[File] = []
     if reading.in_collection:
@@ -130,10 +130,10 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Docu
         except (InputError, *READ_ERRORS) as problem:
             error = problem if isinstance(problem, InputError) else unreadable(file.label, problem)
             if isinstance(error, NotDocumentsError) and reading.in_collection and not started:
-                reading.report.add(PASSED_OVER, file.id)
+                reading.log.add(PASSED_OVER, file.id)
                 continue
             try:
-                reading.report.fail(error, "the rest of a file" if started else "a file")
+                reading.log.fail(error, "the rest of a file" if started else "a file")
             except InputError:
                 raise error from None
 
@@ -156,7 +156,7 @@ def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list
             or file.suffix == ".keyness"
             or not (name or options.input_format)
         ):
-            reading.report.add(PASSED_OVER, file.id)
+            reading.log.add(PASSED_OVER, file.id)
         else:
             documents.append(file)
     return documents, metadata
@@ -169,7 +169,7 @@ def _join_metadata(files: Sequence[File], found: Sequence[File], reading: Readin
         return
     reading.metadata = metadata = Metadata(files, reading)
     # --text-column is about the documents.
-    plain = Reading(replace(reading.options, text_column=None), reading.report)
+    plain = Reading(replace(reading.options, text_column=None), reading.log)
     for file in sources:
         name = BY_SUFFIX.get(file.suffix, "csv")
         try:
@@ -189,7 +189,7 @@ class _Neighbours:
         self._files = files
         self._index: FileIndex | None = None
 
-    def are_described_by(self, table: Table) -> bool:
+    def are_described_by(self, table: RecordTable) -> bool:
         if self._index is None:
             self._index = FileIndex(
                 file
@@ -223,7 +223,7 @@ def _read_file(file: File, reading: Reading, neighbours: _Neighbours) -> Iterato
     if read := FORMATS[name].read:
         return read(file, reading)
     if reading.in_collection and tables and neighbours.are_described_by(tables[0]):
-        reading.report.add("Passed over as describing the files (--metadata joins it)", file.id)
+        reading.log.add("Passed over as describing the files (--metadata joins it)", file.id)
         return iter(())
     return read_tables(file, tables, reading)
 
@@ -232,7 +232,7 @@ def _is_markup(file: File, reading: Reading) -> bool:
     return file.suffix == ".xml" or reading.head(file).lstrip().startswith(("{\\rtf", "<?xml"))
 
 
-def _tables(file: File, name: str, reading: Reading, quickly: bool = False) -> list[Table]:
+def _tables(file: File, name: str, reading: Reading, quickly: bool = False) -> list[RecordTable]:
     tables = FORMATS[name].tables
     if tables is None or (quickly and name in ("csv", "tsv")):
         return []
@@ -240,7 +240,7 @@ def _tables(file: File, name: str, reading: Reading, quickly: bool = False) -> l
 
 
 def _find_list(
-    file: File, name: str, tables: Sequence[Table], reading: Reading
+    file: File, name: str, tables: Sequence[RecordTable], reading: Reading
 ) -> tuple[Grid, Layout] | None:
     if name in ("csv", "tsv"):
         return list_in_text(file, reading)

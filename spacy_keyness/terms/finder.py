@@ -10,16 +10,16 @@ from spacy_keyness.arrays import Mask, group_rows, run_offsets, sum_stretches
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.hyphens import with_hyphens_kept
 from spacy_keyness.errors import InputError
-from spacy_keyness.terms.counting import FUNCTION_POS, Counting
 from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech, passing
 from spacy_keyness.terms.lexicon import Grams, lexicon_of
 from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.options import FUNCTION_POS, TermOptions
 from spacy_keyness.terms.patterns import EVERY_NGRAM, ONE_WORD, Pattern, check_tags
 from spacy_keyness.terms.words import Stopwords, conflation_of, stopwords_of
 
 
 class TermFinder:
-    def __init__(self, corpus: Corpus, counting: Counting, notes: list[str]) -> None:
+    def __init__(self, corpus: Corpus, counting: TermOptions, notes: list[str]) -> None:
         """`counting` is narrowed to what the text allows, and `notes` says where."""
         settings = corpus.settings
         self.counting = counting.fitted(settings["has_lemmas"], settings["has_pos"], notes)

@@ -9,10 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Mask
-from spacy_keyness.corpus.store import Store
-from spacy_keyness.languages import special_capitals
+from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.terms.words import SOURCES, stems
-from spacy_keyness.tokens import WORD
+from spacy_keyness.text.languages import special_capitals
+from spacy_keyness.text.tokens import WORD
 
 Grams = NDArray[np.uint32]
 """Terms as word numbers: a row for the first words, one for the second, and so on; 0 pads."""

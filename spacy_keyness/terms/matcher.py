@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.errors import OptionError
 from spacy_keyness.terms.patterns import EVERY_NGRAM, ONE_WORD, Element, Pattern
-from spacy_keyness.tokens import JOINER, WORD
+from spacy_keyness.text.tokens import JOINER, WORD
 
 Having = Callable[[str, Collection[str]], Mask]
 """Which types have one of these values in this column."""

@@ -20,7 +20,7 @@ UPOS = (
 SHORTHANDS = {"NN": ("NOUN", "PROPN"), "JJ": ("ADJ",), "IN": ("ADP",)}
 ANY_WORD = "_"
 
-Choice = tuple[str, str]
+Alternative = tuple[str, str]
 """A column of the types (`pos`, `tag` or the lower-cased `lemma`) and a value it may have."""
 
 _NAMED = re.compile(r"(pos|tag|lemma)=(\S+)")
@@ -30,7 +30,7 @@ _LEMMA = re.compile(r"[\w'.&-]*\w[\w'.&-]*")
 
 @dataclass(frozen=True)
 class Element:
-    choices: frozenset[Choice]
+    choices: frozenset[Alternative]
     """A word fits if it has any of these. With none, every word does."""
     optional: bool = False
     repeats: bool = False
@@ -82,7 +82,7 @@ def _parse_element(part: str, pattern: str) -> Element:
     return Element(choices, optional=mark in ("?", "*"), repeats=mark in ("*", "+"))
 
 
-def _parse_choice(name: str, part: str, pattern: str) -> list[Choice]:
+def _parse_choice(name: str, part: str, pattern: str) -> list[Alternative]:
     if name in SHORTHANDS:
         return [("pos", pos) for pos in SHORTHANDS[name]]
     if name in UPOS:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from spacy_keyness.annotate.normalise import even_out_token
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.terms.counting import Conflation
+from spacy_keyness.terms.options import Conflation
+from spacy_keyness.text.normalise import even_out_token
 
 SOURCES = {
     "lemma": ("lemma", True),
@@ -92,14 +92,14 @@ def _pairs_in(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
 def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
     """The numbered lines that are neither blank nor a comment."""
     from spacy_keyness.read.decoding import text_blocks
-    from spacy_keyness.read.documents import ReadOptions
     from spacy_keyness.read.files import list_files
-    from spacy_keyness.read.report import Report
+    from spacy_keyness.read.log import Log
+    from spacy_keyness.read.types import ReadOptions
 
-    report = Report(False)
+    log = Log(False)
     with ExitStack() as stack:
-        for file in list_files(path, report, stack):
-            text = "".join(text_blocks(file, ReadOptions(), report))
+        for file in list_files(path, log, stack):
+            text = "".join(text_blocks(file, ReadOptions(), log))
             for number, line in enumerate(map(even_out_token, text.split("\n")), 1):
                 if line and not line.startswith("# "):
                     yield number, line

@@ -11,12 +11,12 @@ import pytest
 import spacy
 from corpora import addresses
 
-from spacy_keyness.annotate import general
-from spacy_keyness.annotate.general import GeneralAnnotator
-from spacy_keyness.annotate.normalise import even_out
+from spacy_keyness.annotate import spacy_annotator
 from spacy_keyness.annotate.plans import Plan
+from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
 from spacy_keyness.annotate.workers import Workers
 from spacy_keyness.errors import InputError
+from spacy_keyness.text.normalise import even_out
 
 
 def ignore(done):
@@ -34,13 +34,13 @@ def written_out(tokens):
 
 
 def test_long_paragraphs_are_cut_without_a_trace(monkeypatch):
-    monkeypatch.setattr(general, "LONGEST_PIECE", 20)
-    monkeypatch.setattr(general, "BATCH_SIZE", 50)
+    monkeypatch.setattr(spacy_annotator, "LONGEST_PIECE", 20)
+    monkeypatch.setattr(spacy_annotator, "BATCH_SIZE", 50)
     generator = random.Random(0)
     parts = ["tax", "cut.", " ", " ", " ", "\n\n", "中文。", "，", "x" * 25]
     texts = [even_out("".join(generator.choices(parts, k=n))) for n in [0, *range(60), 0]]
     done = []
-    tokens = GeneralAnnotator(spacy.blank("xx"), Plan("xx"), 1).annotate(texts, done.append)
+    tokens = SpacyAnnotator(spacy.blank("xx"), Plan("xx"), 1).annotate(texts, done.append)
     assert written_out(tokens) == [text and text + "\n" for text in texts]
     assert sum(done) == sum(map(len, texts))
     assert min(done) >= 0
@@ -48,14 +48,14 @@ def test_long_paragraphs_are_cut_without_a_trace(monkeypatch):
 
 def test_a_paragraph_beyond_spacys_limit():
     text = " ".join(["internationalization"] * 50_000)
-    tokens = GeneralAnnotator(spacy.blank("xx"), Plan("xx"), 1).annotate([text], ignore)
+    tokens = SpacyAnnotator(spacy.blank("xx"), Plan("xx"), 1).annotate([text], ignore)
     assert tokens.lengths.tolist() == [50_001]
 
 
 def test_tags_are_spacys_also_in_a_memory_zone(monkeypatch):
-    monkeypatch.setattr(general, "STRINGS_KEPT", 0)
+    monkeypatch.setattr(spacy_annotator, "STRINGS_KEPT", 0)
     nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])
-    annotator = GeneralAnnotator(nlp, Plan("en"), 1)
+    annotator = SpacyAnnotator(nlp, Plan("en"), 1)
     text = even_out(addresses()[-1]["text"][:2000] + " Zorblaxes")
     annotator.annotate([text], ignore)
     tokens = annotator.annotate([text], ignore)
@@ -68,19 +68,21 @@ def test_tags_are_spacys_also_in_a_memory_zone(monkeypatch):
 
 
 def test_workers_start_only_when_repaid_and_are_kept(monkeypatch):
-    monkeypatch.setattr(general, "BATCH_SIZE", 1)
+    monkeypatch.setattr(spacy_annotator, "BATCH_SIZE", 1)
     texts = [f"Text number {number}, in full." for number in range(20)]
-    annotator = GeneralAnnotator(spacy.blank("xx"), Plan("xx"), 2)
+    annotator = SpacyAnnotator(spacy.blank("xx"), Plan("xx"), 2)
     others = set(psutil.Process().children())
     annotator.annotate(texts, ignore)
     assert set(psutil.Process().children()) == others
 
-    monkeypatch.setattr(general, "SECONDS_THAT_REPAY_WORKERS", 1e-9)
+    monkeypatch.setattr(spacy_annotator, "SECONDS_THAT_REPAY_WORKERS", 1e-9)
     annotator.annotate(texts, ignore)
     (worker,) = set(psutil.Process().children()) - others
     here = []
-    tag = general._tag
-    monkeypatch.setattr(general, "_tag", lambda *work: here.append(time.sleep(0.01)) or tag(*work))
+    tag = spacy_annotator._tag
+    monkeypatch.setattr(
+        spacy_annotator, "_tag", lambda *work: here.append(time.sleep(0.01)) or tag(*work)
+    )
     # Each text is a batch. Once the worker is ready, not all of them are left to this process.
     for _ in range(200):
         here.clear()
@@ -101,7 +103,7 @@ def test_a_failing_component_is_one_clear_error():
     nlp = spacy.blank("xx")
     nlp.add_pipe("always_fails")
     with pytest.raises(InputError, match="'Some text': no luck"):
-        GeneralAnnotator(nlp, Plan("xx"), 1).annotate(["Some text"], ignore)
+        SpacyAnnotator(nlp, Plan("xx"), 1).annotate(["Some text"], ignore)
 
 
 def slowly(task):

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 from corpora import addresses
 
-from spacy_keyness.annotate.normalise import check_runs, ends_paragraph, even_out, even_out_token
 from spacy_keyness.errors import InputError
+from spacy_keyness.text.normalise import check_runs, ends_paragraph, even_out, even_out_token
 
 CHINESE = "我们必须坚持改革开放，推动经济高质量发展。人民生活水平不断提高，2008年北京举办了奥运会。"
 

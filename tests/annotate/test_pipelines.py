@@ -8,11 +8,11 @@ import pytest
 import spacy
 from corpora import addresses
 
-from spacy_keyness.annotate import languages
+from spacy_keyness.annotate import catalogue
 from spacy_keyness.annotate.loading import load
-from spacy_keyness.annotate.normalise import even_out
 from spacy_keyness.annotate.pipelines import Pipeline, config_options
 from spacy_keyness.errors import InputError, KeynessError, MissingModelError
+from spacy_keyness.text.normalise import even_out
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 ENGLISH = (CONFIGS / "english.cfg").read_text("utf-8")
@@ -36,11 +36,11 @@ def as_types(doc):
 
 @pytest.fixture
 def nothing_installed(monkeypatch):
-    found = languages.package_folder
+    found = catalogue.package_folder
     monkeypatch.setattr(
-        languages, "package_folder", lambda name: found(name) if name == "spacy" else None
+        catalogue, "package_folder", lambda name: found(name) if name == "spacy" else None
     )
-    monkeypatch.setattr(languages, "installed_versions", dict.fromkeys)
+    monkeypatch.setattr(catalogue, "installed_versions", dict.fromkeys)
 
 
 @pytest.fixture

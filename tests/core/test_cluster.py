@@ -9,7 +9,8 @@ from polars.testing import assert_frame_equal
 
 import spacy_keyness as sk
 from spacy_keyness import running
-from spacy_keyness.corpus import builder, tagging
+from spacy_keyness.corpus import tagging
+from spacy_keyness.corpus.storage import builder
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import spacy
 from plain import counts_of, random_docs
 
 import spacy_keyness as sk
-from spacy_keyness.corpus import builder
-from spacy_keyness.terms import count
+from spacy_keyness.corpus.storage import builder
+from spacy_keyness.terms.count import matrix
 
 
 def all_counts(source, **options):
@@ -40,9 +40,9 @@ def test_users_patterns_agree_with_regular_expressions(patterns, regex):
 
 def test_counts_stay_exact_over_many_shards_and_through_the_temporary_folder(monkeypatch):
     monkeypatch.setattr(builder, "SHARD_TOKENS", 200)
-    monkeypatch.setattr(count, "MEMORY_BYTES", 2_000)
-    monkeypatch.setattr(count, "MERGE_ROWS", 100)
-    monkeypatch.setattr(count, "SAMPLED", 5)
+    monkeypatch.setattr(matrix, "MEMORY_BYTES", 2_000)
+    monkeypatch.setattr(matrix, "MERGE_ROWS", 100)
+    monkeypatch.setattr(matrix, "SAMPLED", 5)
     docs = random_docs(1, count=60, words=50)
     corpus = sk.Corpus.from_docs(docs)
     assert len(corpus.store.shards) > 10

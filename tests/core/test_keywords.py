@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from scipy.stats import chi2_contingency
 
 import spacy_keyness as sk
-from spacy_keyness.corpus import builder
+from spacy_keyness.corpus.storage import builder
 from spacy_keyness.stats.measures import MEASURES
 
 OBAMA = (

@@ -15,7 +15,8 @@ from polars.testing import assert_frame_equal
 
 import spacy_keyness as sk
 from spacy_keyness.annotate.pipelines import Pipeline
-from spacy_keyness.corpus import builder, postings, saved, tagging
+from spacy_keyness.corpus import tagging
+from spacy_keyness.corpus.storage import builder, postings, saved
 
 RELEASED = Path(__file__).parents[1] / "released"
 
@@ -184,7 +185,7 @@ def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
     (entry,) = cache.iterdir()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)] == [0o700, 0o600]
     assert sk.cache().meta["bytes"] == entry.stat().st_size
-    monkeypatch.setattr("spacy_keyness.corpus.loading.cache_limit", lambda: entry_size * 3 // 2)
+    monkeypatch.setattr("spacy_keyness.corpus.loader.cache_limit", lambda: entry_size * 3 // 2)
     entry_size = entry.stat().st_size
     os.utime(entry, (0, 0))
     everything(["Another text."], tags=False)

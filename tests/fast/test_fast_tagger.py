@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from spacy_keyness.annotate.fast import labelling, network, tokenizer
 from spacy_keyness.annotate.fast.tagger import fast_annotator
-from spacy_keyness.annotate.normalise import even_out
-from spacy_keyness.tokens import BOUNDARY_TYPES
+from spacy_keyness.text.normalise import even_out
+from spacy_keyness.text.tokens import BOUNDARY_TYPES
 
 GERMAN = [
     "Die Bundesregierung hat gestern z.B. über höhere Steuern für große Häuser beraten.",

@@ -5,11 +5,11 @@ import spacy
 from corpora import addresses
 from spacy.tokenizer import Tokenizer
 
-from spacy_keyness.annotate.fast import lexicon, tokenizer
+from spacy_keyness.annotate.fast import chunks, tokenizer
 from spacy_keyness.annotate.fast.splitting import Splitter
 from spacy_keyness.annotate.fast.tokenizer import tokenizing_annotator
-from spacy_keyness.annotate.normalise import even_out
-from spacy_keyness.tokens import BOUNDARY_TYPES, MAX_TOKEN_LENGTH
+from spacy_keyness.text.normalise import even_out
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, MAX_TOKEN_LENGTH
 
 PIECES = [
     *".,:;!?()[]<>'\"-_/*=$%&@#+°…’😀",
@@ -80,7 +80,7 @@ def test_special_cases_that_overlap_and_reach_across_spaces(faster_heuristics):
 
 
 def test_real_text_in_small_slices_with_a_short_memory(monkeypatch):
-    monkeypatch.setattr(lexicon, "_SLICE_CHARACTERS", 50)
+    monkeypatch.setattr(chunks, "_SLICE_CHARACTERS", 50)
     monkeypatch.setattr(tokenizer, "MAX_REMEMBERED", 100)
     nlp = spacy.blank("en")
     annotator = tokenizing_annotator(nlp)

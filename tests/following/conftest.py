@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import Doc
 
 import spacy_keyness as sk
-from spacy_keyness.corpus import builder
+from spacy_keyness.corpus.storage import builder
 from spacy_keyness.running import Runner
 
 TAGS = {"a": "ADJ", "n": "NOUN", "v": "VERB", "d": "DET", ",": "PUNCT"}

@@ -9,10 +9,10 @@ import polars as pl
 import pytest
 
 import spacy_keyness as sk
-from spacy_keyness.analyses.neighbours import top_collocates
+from spacy_keyness.analyses.collocates.neighbours import top_collocates
 from spacy_keyness.analyses.run import Run
 from spacy_keyness.stats.association import ASSOCIATIONS
-from spacy_keyness.terms import windows
+from spacy_keyness.terms.search import windows
 
 
 def plain_windows(documents, phrase, left, right):

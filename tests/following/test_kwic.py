@@ -6,9 +6,9 @@ from corpora import addresses
 from rich.cells import cell_len
 
 import spacy_keyness as sk
-from spacy_keyness.analyses.lines import sample_lines
+from spacy_keyness.analyses.kwic.lines import sample_lines
 from spacy_keyness.analyses.run import Run
-from spacy_keyness.annotate.normalise import even_out_token
+from spacy_keyness.text.normalise import even_out_token
 
 
 def plain_hits(documents, lemma):

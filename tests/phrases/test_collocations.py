@@ -16,8 +16,8 @@ from phrases.texts import (
 from scipy.stats import chi2_contingency, false_discovery_control, fisher_exact, norm
 
 import spacy_keyness as sk
-from spacy_keyness.analyses.collocations import RANKINGS
-from spacy_keyness.terms.nesting import fragments
+from spacy_keyness.analyses.collocations.analysis import RANKINGS
+from spacy_keyness.terms.count.nesting import fragments
 
 SAVOY = {"AN", "NN", "NNN", "AAN", "ANN", "NIN"}
 LETTERS = {"NOUN": "N", "ADJ": "A", "ADP": "I"}
@@ -86,8 +86,8 @@ def signed_g2(*margins):
     ],
 )
 def test_every_column_agrees_with_plain_python(seed, options, lengths, monkeypatch):
-    monkeypatch.setattr("spacy_keyness.corpus.builder.SHARD_TOKENS", 500)
-    monkeypatch.setattr("spacy_keyness.analyses.joints._BLOCK", 7)
+    monkeypatch.setattr("spacy_keyness.corpus.storage.builder.SHARD_TOKENS", 500)
+    monkeypatch.setattr("spacy_keyness.terms.count.cohesion._BLOCK", 7)
     documents = random_documents(seed, count=40)
     corpus = tagged(documents)
     assert len(corpus.store.shards) > 2

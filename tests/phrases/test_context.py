@@ -14,7 +14,7 @@ def counts_of(result):
 
 @pytest.mark.parametrize("term", ["tax", "care plan", "big"])
 def test_runs_agree_with_plain_python(term, monkeypatch):
-    monkeypatch.setattr("spacy_keyness.corpus.builder.SHARD_TOKENS", 300)
+    monkeypatch.setattr("spacy_keyness.corpus.storage.builder.SHARD_TOKENS", 300)
     documents = random_documents(len(term))
     own = term.split()
     expected, hits = Counter(), 0

@@ -37,7 +37,7 @@ def test_gormans_figures_are_printed(keyness, tmp_path, name, shuffled):
 
 
 def test_a_text_agrees_with_plain_python(monkeypatch):
-    monkeypatch.setattr("spacy_keyness.corpus.builder.SHARD_TOKENS", 1_000)
+    monkeypatch.setattr("spacy_keyness.corpus.storage.builder.SHARD_TOKENS", 1_000)
     documents = zipfian_documents(0, 20)
     words = words_of(documents)
     result = sk.profile(as_on_a_cluster(tagged(documents)))

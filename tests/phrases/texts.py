@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 import spacy_keyness as sk
-from spacy_keyness.corpus.builder import StoreBuilder
-from spacy_keyness.corpus.store import MemoryShard
+from spacy_keyness.corpus.storage.builder import StoreBuilder
+from spacy_keyness.corpus.storage.store import MemoryShard
 from spacy_keyness.running import Runner
-from spacy_keyness.tokens import BOUNDARY_TYPES, WORD, Tokens
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, WORD, Tokens
 
 POS = {
     **dict.fromkeys(["tax", "cut", "care", "plan", "job"], "NOUN"),

@@ -130,7 +130,7 @@ def test_choosing_a_point(visit, party_report, width):
 
 
 def test_terms_that_are_left_out_still_fill_the_middle_of_the_chart(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("spacy_keyness.output.report.gathering.MOST_TERMS", 30)
+    monkeypatch.setattr("spacy_keyness.reporting.listings.MOST_TERMS", 30)
     counts = [
         {f"w{a}x{b}": (a, b)[side] for a in range(5, 15) for b in range(5, 15)} for side in (0, 1)
     ]
@@ -240,7 +240,7 @@ def test_a_table_with_no_terms(visit, tmp_path):
 def test_a_chart_as_a_page_works_offline_and_shows_markup_as_text(
     visit, marked_up, markup, tmp_path
 ):
-    from spacy_keyness.output.charts.files import save_chart
+    from spacy_keyness.output.charts.saving import save_chart
 
     sides = (marked_up.where(folder=[text]) for text in (markup[0], markup[5]))
     save_chart(sk.keywords(*sides, terms="words").plot(), tmp_path / "chart.html")

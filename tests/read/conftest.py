@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from spacy_keyness.read.documents import ReadOptions, TextDocument
 from spacy_keyness.read.sources import read_documents
-from spacy_keyness.tokens import PARAGRAPH_END, SENTENCE_END
+from spacy_keyness.read.types import ReadOptions, TextDocument
+from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END
 
 
 def paragraphs(text):

@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.documents import ReadOptions
-from spacy_keyness.read.sources import list_from_mapping, read_frequency_list
+from spacy_keyness.read.lists.entries import list_from_mapping
+from spacy_keyness.read.sources import read_frequency_list
+from spacy_keyness.read.types import ReadOptions
 
 COUNTS = {"the": 1234, "NA": 50, '"': 9, "#": 7, "1999": 3, "word": 2, "isn't": 1}
 

@@ -6,8 +6,8 @@ import re
 import pytest
 from corpora import SHARED, needs_shared
 
-from spacy_keyness.read.documents import ReadOptions
 from spacy_keyness.read.sources import read_frequency_list
+from spacy_keyness.read.types import ReadOptions
 
 pytestmark = needs_shared
 

@@ -1,7 +1,8 @@
 import pytest
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read import decoding, tagged
+from spacy_keyness.read import decoding
+from spacy_keyness.read.tagged import columns
 
 
 def conllu(text):
@@ -53,7 +54,7 @@ def test_conllu(read, write, name):
 def test_blocks_and_batches_change_nothing(read, write, monkeypatch):
     path = write("a.conllu", f"{TREEBANK}\n\n" * 5)
     whole = read(path)
-    monkeypatch.setattr(tagged, "BATCH_TOKENS", 20)
+    monkeypatch.setattr(columns, "BATCH_TOKENS", 20)
     for size in range(16, 200, 4):
         monkeypatch.setattr(decoding, "BLOCK_SIZE", size)
         found = read(path)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from spacy_keyness.annotate.fast.features import Features
 from spacy_keyness.annotate.fast.network import Network, Weights
 from spacy_keyness.annotate.fast.threads import one_blas_thread, thread_map
-from spacy_keyness.tokens import PARAGRAPH_END
+from spacy_keyness.text.tokens import PARAGRAPH_END
 
 BLOCK = 1_536
 """Rows in one pass through the network: few enough to stay in the processor's cache."""

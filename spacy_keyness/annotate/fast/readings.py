@@ -20,12 +20,12 @@ from spacy.pipeline import (
 
 from spacy_keyness.annotate.fast import components
 from spacy_keyness.annotate.fast.architecture import require
+from spacy_keyness.annotate.fast.chunks import Numbering, renumber
 from spacy_keyness.annotate.fast.components import Draft, Step
-from spacy_keyness.annotate.fast.lexicon import Numbering, renumber
 from spacy_keyness.annotate.fast.ruler import Ruler
 from spacy_keyness.annotate.fast.splitting import Word
-from spacy_keyness.annotate.normalise import even_out_token
-from spacy_keyness.tokens import BOUNDARY_TYPES, PARAGRAPH_END, TokenType
+from spacy_keyness.text.normalise import even_out_token
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, TokenType
 
 _HEAD_STEPS: dict[type, Any] = {
     Tagger: components.tagger_step,

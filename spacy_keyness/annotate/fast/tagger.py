@@ -7,16 +7,16 @@ import numpy as np
 from spacy.language import Language
 
 from spacy_keyness.annotate.annotator import Advance, Annotator
-from spacy_keyness.annotate.docs import docs_to_tokens
 from spacy_keyness.annotate.fast.architecture import UnsupportedError, read_weights
+from spacy_keyness.annotate.fast.chunks import Tokenized
 from spacy_keyness.annotate.fast.features import Features
 from spacy_keyness.annotate.fast.labelling import Labeller
-from spacy_keyness.annotate.fast.lexicon import Tokenized
 from spacy_keyness.annotate.fast.readings import Readings, Steps
 from spacy_keyness.annotate.fast.splitting import Splitter
 from spacy_keyness.annotate.fast.threads import one_blas_thread
 from spacy_keyness.annotate.fast.tokenizer import TokenizingAnnotator, splitter_for
-from spacy_keyness.tokens import Tokens
+from spacy_keyness.text.docs import docs_to_tokens
+from spacy_keyness.text.tokens import Tokens
 
 # Contractions, affixes, special cases and inflected words, in more than one language.
 _PROBE = (
@@ -50,16 +50,16 @@ class FastTagger(TokenizingAnnotator):
         self._steps = Steps(nlp)
         weights = read_weights(nlp, self._steps.heads)
         self._features_for = partial(Features, nlp.vocab, weights.columns)
-        self._labeller = Labeller(weights, self._features_for(self._lexicon.words), jobs)
-        self._readings = Readings(self._steps, self._lexicon.words)
+        self._labeller = Labeller(weights, self._features_for(self._chunks.words), jobs)
+        self._readings = Readings(self._steps, self._chunks.words)
 
     def _remembered(self) -> int:
         return super()._remembered() + len(self._readings)
 
     def _forget(self) -> None:
         super()._forget()
-        self._labeller.reset(self._features_for(self._lexicon.words))
-        old, self._readings = self._readings, Readings(self._steps, self._lexicon.words)
+        self._labeller.reset(self._features_for(self._chunks.words))
+        old, self._readings = self._readings, Readings(self._steps, self._chunks.words)
         old.clear()
 
     def _columns(self, tokenized: Tokenized, characters: int, advance: Advance) -> Tokens:

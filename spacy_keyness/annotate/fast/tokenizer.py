@@ -8,9 +8,9 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
 from spacy_keyness.annotate.annotator import Advance, Annotator
-from spacy_keyness.annotate.fast.lexicon import Lexicon, Tokenized, renumber
+from spacy_keyness.annotate.fast.chunks import Chunks, Tokenized, renumber
 from spacy_keyness.annotate.fast.splitting import Splitter, text_of
-from spacy_keyness.tokens import BOUNDARY_TYPES, PARAGRAPH_END, Tokens
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, Tokens
 
 MAX_REMEMBERED = 1_000_000
 """With more entries than this in its tables, an annotator starts the next group afresh."""
@@ -46,7 +46,7 @@ def _groups(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 class TokenizingAnnotator:
     def __init__(self, splitter: Splitter) -> None:
         self._splitter = splitter
-        self._lexicon = Lexicon(splitter)
+        self._chunks = Chunks(splitter)
         self._lock = Lock()
 
     def annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
@@ -57,7 +57,7 @@ class TokenizingAnnotator:
         if self._remembered() > MAX_REMEMBERED:
             self._forget()
         try:
-            return self._columns(self._lexicon.tokenize(texts), sum(map(len, texts)), advance)
+            return self._columns(self._chunks.tokenize(texts), sum(map(len, texts)), advance)
         except BaseException:
             # An interruption may have come between two tables that must agree.
             self._forget()
@@ -67,16 +67,16 @@ class TokenizingAnnotator:
         """No thread outlives a call, so there is nothing to end."""
 
     def _remembered(self) -> int:
-        return self._lexicon.size
+        return self._chunks.size
 
     def _forget(self) -> None:
-        old, self._lexicon = self._lexicon, Lexicon(self._splitter)
+        old, self._chunks = self._chunks, Chunks(self._splitter)
         old.clear()
 
     def _columns(self, tokenized: Tokenized, characters: int, advance: Advance) -> Tokens:
         used, ids = renumber(tokenized.codes >> 1, PARAGRAPH_END + 1)
         ids += (ids != PARAGRAPH_END) * np.uint32(len(BOUNDARY_TYPES) - 1)
-        words = self._lexicon.words
+        words = self._chunks.words
         types = [*BOUNDARY_TYPES, *((text_of(words[number]), "", "", "") for number in used[1:])]
         advance(characters)
         return Tokens(types, ids, tokenized.spaces, tokenized.lengths)

@@ -2,7 +2,7 @@
 
 import re
 
-from spacy_keyness.output.views.view import printable
+from spacy_keyness.output.view import printable
 
 # XML, and so SVG, cannot hold these two at all.
 _NOT_CHARACTERS = re.compile("[\ufffe\uffff]")

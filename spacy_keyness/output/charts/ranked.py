@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from spacy_keyness.analyses.collocations import RANKINGS
+from spacy_keyness.analyses.collocations.analysis import RANKINGS
 from spacy_keyness.output.charts.bars import MOST_BARS, bar_panel, bar_rows
 from spacy_keyness.output.charts.scatter import Dimension, Domain, Plane
 from spacy_keyness.output.charts.style import (
@@ -20,8 +20,8 @@ from spacy_keyness.output.charts.style import (
     side_by_side,
     titled,
 )
-from spacy_keyness.output.views.view import shown_terms
-from spacy_keyness.result import Result
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import shown_terms
 
 _MOST_POINTS = 1_000
 _SIGNIFICANT = "Significant"

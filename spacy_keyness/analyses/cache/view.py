@@ -1,0 +1,13 @@
+"""The view of `cache`."""
+
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import (
+    View,
+    counted,
+)
+
+
+def view(result: Result) -> View:
+    cache = result.table.row(0, named=True)
+    size = f"{cache['bytes'] / 1e6:,.1f} MB of at most {cache['limit'] / 1e6:,.0f} MB"
+    return View([cache["folder"], f"{size}, in {counted(cache['files'], 'file')}"], [])

@@ -1,0 +1,202 @@
+"""From the words counted in windows to rows of collocates.
+
+`top_collocates` serves many known terms at once.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from spacy_keyness.arrays import Ints, Mask, highest, number_rows
+from spacy_keyness.compare.candidates import min_count_for
+from spacy_keyness.errors import InputError
+from spacy_keyness.stats.association import ASSOCIATIONS, pair_table
+from spacy_keyness.stats.contingency import divide
+from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
+from spacy_keyness.terms.finder import TermFinder, commonest
+from spacy_keyness.terms.lexicon import Grams
+from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.search.usage import Search
+from spacy_keyness.terms.search.windows import Rows, Walk, Window, walk_part, walked_together
+from spacy_keyness.terms.words import Stopwords
+
+_DENSE_PAIRS = 8
+"""Pairs are counted in a full table if it has at most this many cells for each row."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which collocates are shown."""
+
+    measure: str
+    top: int
+    min_count: int | None
+    pos: PartsOfSpeech
+    stopwords: Stopwords
+
+
+class Neighbours:
+    """The distinct pairs of an owner (a term or a group) and a word in its windows, sorted."""
+
+    def __init__(self, finder: TermFinder, window: Window, rows: Rows, owners: int) -> None:
+        self._finder, self._window = finder, window
+        of_row, self._types, self._slots, self._counts = rows
+        words, radix = finder.lexicon.of_type.take(self._types), len(finder.lexicon.words)
+        if owners * radix <= _DENSE_PAIRS * len(words):
+            keys = of_row.astype(np.int64) * radix + words
+            is_used = np.zeros(owners * radix, np.bool_)
+            is_used[keys] = True
+            self.owners, self.words = np.divmod(np.flatnonzero(is_used), radix)
+            self._pairs = (np.cumsum(is_used) - 1).take(keys)
+        else:
+            distinct, self._pairs = number_rows([of_row, words])
+            self.owners, self.words = distinct.astype(np.int64)
+        inside = np.flatnonzero(self._slots == window.left)
+        self.own = _sums(self._pairs.take(inside), self._counts.take(inside), len(self.words))
+        """How often the word is one of the term's own."""
+        self.counts = _sums(self._pairs, self._counts, len(self.words)) - self.own
+
+    def passing(self, pairs: Ints, pos: PartsOfSpeech, stopwords: Stopwords) -> Mask:
+        passed = self._finder.row_filter(None, stopwords)(self.words[None, pairs].astype(np.uint32))
+        if chosen := parts_of_speech(pos):
+            if not self._finder.corpus.settings["has_pos"]:
+                raise InputError("The text has no part-of-speech tags. Leave out --pos, or tag it.")
+            passed &= self._usual_pos(*self._rows_of(pairs), len(pairs)).is_in(chosen).to_numpy()
+        return passed
+
+    def described(self, pairs: Ints) -> pl.DataFrame:
+        """Each pair's commonest spelling and part of speech in the windows, and where it stands."""
+        numbers, rows = self._rows_of(pairs)
+        offsets, counts = self._window.offsets, self._counts.take(rows)
+        cells = numbers * len(offsets) + self._slots.take(rows)
+        by_slot = _sums(cells, counts, len(pairs) * len(offsets)).reshape(-1, len(offsets))
+        by_slot, offsets = by_slot[:, offsets != 0], offsets[offsets != 0]
+        totals = by_slot.sum(axis=1)
+        mean = (by_slot * offsets).sum(axis=1) / totals
+        squares = (by_slot * (offsets - mean[:, None]) ** 2).sum(axis=1)
+        # Of equally common positions, the nearest; of those, the one on the left.
+        nearest = np.argsort(np.abs(offsets), kind="stable")
+        texts = self._finder.corpus.store.types["text"].gather(self._types.take(rows))
+        spellings = pl.DataFrame({"pair": numbers, "form": texts, "count": counts})
+        return pl.DataFrame(
+            {
+                "form": commonest(spellings, "pair", "form"),
+                "pos": self._usual_pos(numbers, rows, len(pairs)),
+                "left": by_slot[:, offsets < 0].sum(axis=1),
+                "right": by_slot[:, offsets > 0].sum(axis=1),
+                "position": offsets[nearest[by_slot[:, nearest].argmax(axis=1)]],
+                "share": by_slot.max(axis=1) / totals,
+                "mean": mean,
+                "sd": np.sqrt(divide(squares, totals - 1)),
+                "spread": by_slot.var(axis=1),
+                **{slot_name(offset): by_slot[:, at] for at, offset in enumerate(offsets)},
+            }
+        )
+
+    def _rows_of(self, pairs: Ints) -> tuple[Ints, Ints]:
+        """For the rows of these pairs around the term: which of the pairs, and which row."""
+        numbers = np.full(len(self.words), -1)
+        numbers[pairs] = np.arange(len(pairs))
+        rows = np.flatnonzero((numbers >= 0).take(self._pairs))
+        rows = rows[self._slots.take(rows) != self._window.left]
+        return numbers.take(self._pairs.take(rows)), rows
+
+    def _usual_pos(self, numbers: Ints, rows: Ints, pairs: int) -> pl.Series:
+        store = self._finder.corpus.store
+
+        def number_tags() -> tuple[pl.Series, Ints]:
+            tags = store.types["pos"].unique().sort()
+            return tags, store.types["pos"].cast(pl.Enum(tags)).to_physical().to_numpy()
+
+        tags, of_type = store.remember("numbered pos", number_tags)
+        cells = numbers * len(tags) + of_type.take(self._types.take(rows))
+        uses = _sums(cells, self._counts.take(rows), pairs * len(tags))
+        return tags.gather(uses.reshape(-1, len(tags)).argmax(axis=1))
+
+
+def slot_name(offset: int) -> str:
+    return f"{'L' if offset < 0 else 'R'}{abs(offset)}"
+
+
+def top_collocates(
+    finder: TermFinder,
+    matcher: Matcher,
+    grams: Grams,
+    top: int = 10,
+    *,
+    window: int = 5,
+    measure: str = "g2",
+    min_count: int | None = None,
+    pos: PartsOfSpeech = None,
+    stopwords: Stopwords = None,
+) -> pl.DataFrame:
+    """The best collocates of each of many distinct terms, in one search.
+
+    The columns are `index` (the term's column in `grams`) and those of `collocates`.
+    """
+    job = Walk(
+        Search(finder.lexicon, matcher, grams), finder.corpus.store.kinds, Window(window, window)
+    )
+    walked = walked_together(finder.corpus.map(walk_part, job), grams.shape[1])
+    neighbours = Neighbours(finder, job.window, walked.rows, grams.shape[1])
+    wanted = Wanted(measure, top, min_count, pos, stopwords)
+    return collocate_rows(finder, neighbours, grams.shape[1], wanted)[0]
+
+
+def collocate_rows(
+    finder: TermFinder, near: Neighbours, terms: int, wanted: Wanted
+) -> tuple[pl.DataFrame, list[int]]:
+    """The rows of each term, best first, and the minimum count that each term was given.
+
+    A term's own tokens are in neither cell: its windows stand against the rest of the text.
+    """
+    counts = near.counts
+    sizes, own = _sums(near.owners, counts, terms), _sums(near.owners, near.own, terms)
+    bounds = np.searchsorted(near.owners, np.arange(terms + 1))
+    least = [min_count_for(each, wanted.min_count) for each in np.split(counts, bounds[1:-1])]
+    pairs = np.flatnonzero(counts >= np.take(least, near.owners))
+    pairs = pairs[near.passing(pairs, wanted.pos, wanted.stopwords)]
+    owners = near.owners.take(pairs)
+    totals = _word_counts(finder).take(near.words.take(pairs)) - near.own.take(pairs)
+    table = pair_table(counts.take(pairs), sizes[owners], totals, finder.corpus.words - own[owners])
+    scores = ASSOCIATIONS[wanted.measure].of_table(table)
+
+    shown = []
+    for rows in np.split(np.arange(len(pairs)), np.searchsorted(owners, np.arange(1, terms))):
+        rows = rows[table.excess[rows] > 0] if wanted.top else rows
+        rows = rows[highest(scores[rows], wanted.top)]
+        shown.append(rows[np.argsort(-scores[rows], kind="stable")][: wanted.top or None])
+    rows = np.concatenate(shown)
+    pairs, owners = pairs[rows], owners[rows]
+
+    # Smadja's strength: the count's z-score among those of all words in the term's windows.
+    distinct = _sums(near.owners, counts > 0, terms)
+    mean = divide(sizes, distinct)
+    squares = np.bincount(near.owners, counts.astype(np.float64) ** 2, terms)
+    deviation = np.sqrt(np.maximum(divide(squares, distinct) - mean**2, 0))
+    form, pos, *places = near.described(pairs)
+    columns = [
+        pl.Series("index", owners),
+        finder.lexicon.strings(near.words[None, pairs].astype(np.uint32)),
+        form,
+        pos,
+        pl.Series("count", counts[pairs]),
+        pl.Series("total", totals[rows]),
+        pl.Series("expected", table.expected[0][rows]),
+        pl.Series("score", scores[rows]),
+        pl.Series("strength", divide(counts[pairs] - mean[owners], deviation[owners])),
+    ]
+    return pl.DataFrame([*columns, *places]), least
+
+
+def _word_counts(finder: TermFinder) -> Ints:
+    corpus, lexicon = finder.corpus, finder.lexicon
+    key = ("word counts", lexicon, corpus.rows.tobytes())
+    return corpus.store.remember(
+        key, lambda: _sums(lexicon.of_type, corpus.type_counts(), len(lexicon.words))
+    )
+
+
+def _sums(cells: Ints, counts: Ints | Mask, length: int) -> Ints:
+    return np.bincount(cells, counts, length).astype(np.int64)

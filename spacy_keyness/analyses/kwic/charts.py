@@ -1,0 +1,77 @@
+"""The chart of `kwic`: where in the corpus the term falls."""
+
+from typing import Any
+
+import altair as alt
+import polars as pl
+
+from spacy_keyness.output.charts.style import (
+    PALETTE,
+    Chart,
+    axis,
+    colour,
+    data,
+    distinct_labels,
+    label,
+    labels,
+    titled,
+)
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import counted
+
+_WIDTH = 600
+
+
+def _dispersion(result: Result) -> Chart:
+    meta = result.meta
+    stretches = meta["stretches"]
+    folders = [folder or "(no folder)" for folder in stretches["folder"]]
+    distinct = list(dict.fromkeys(folders))
+    names = dict.fromkeys(distinct, "All")
+    if len(distinct) <= len(PALETTE):
+        names = dict(zip(distinct, distinct_labels(distinct), strict=True))
+    key = dict(zip(dict.fromkeys(names.values()), PALETTE, strict=False))
+    rows = pl.DataFrame({name: stretches[name] for name in ("hits", "words")}).with_columns(
+        start=pl.col("words").cum_sum() - pl.col("words"),
+        end=pl.col("words").cum_sum(),
+        document=labels(stretches["doc"]),
+        key=pl.Series([names[folder] for folder in folders]),
+    )
+    most = max(*stretches["hits"], 1)
+    bars = (
+        alt.Chart(data(rows), width=_WIDTH, height=170, view={"stroke": None})
+        .mark_rect()
+        .encode(
+            alt.X(
+                "start:Q",
+                scale=alt.Scale(domain=[0, meta["words"]], nice=False),
+                axis=axis(
+                    "Words from the start of the corpus",
+                    tickCount=6,
+                    grid=False,
+                    format=",d",
+                    tickMinStep=1,
+                ),
+            ),
+            alt.X2("end:Q"),
+            alt.Y(
+                "hits:Q",
+                scale=alt.Scale(domain=[0, most], nice=most > 4),
+                axis=axis("Occurrences", tickCount=min(most, 4), format=",d"),
+            ),
+            alt.Y2(datum=0),
+            colour(key, shown=len(key) > 1),
+            tooltip=["document:N", "hits:Q"],
+        )
+    )
+    note = (
+        f"{counted(meta['hits'], 'occurrence')}, in {meta['hit_docs']:,} of "
+        f"{counted(meta['docs'], 'document')}. Each bar is a stretch of about "
+        f"{counted(max(round(meta['words'] / len(rows)), 1), 'word')}."
+    )
+    title = f"Where “{label(meta['term'])}” falls in {label(meta['corpus'])}"
+    return titled(bars, title, [note], 110)
+
+
+def charts(result: Result) -> dict[str, Any]:
+    return {"dispersion": _dispersion}

@@ -1,0 +1,194 @@
+"""The charts of `profile`: Zipf's curve, the two spectra and vocabulary growth, with their fits."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from spacy_keyness.output.charts.scatter import Dimension, Size
+from spacy_keyness.output.charts.style import (
+    PALETTE,
+    Chart,
+    axis,
+    colour,
+    data,
+    distinct_labels,
+    label,
+    log_axis,
+    nothing_to_draw,
+    panel_title,
+    side_by_side,
+    titled,
+)
+from spacy_keyness.output.result import Result
+
+_MOST_POINTS = 250
+_COUNT = "Count r"
+
+
+@dataclass(frozen=True)
+class Curve:
+    title: str
+    x: str
+    y: str
+    note: str
+    logarithmic: bool = True
+
+
+CURVES = {
+    "zipf": Curve(
+        "Zipf's curve",
+        "Rank",
+        "Count",
+        "Dashed: fitted by least squares. Solid: by maximum likelihood.",
+    ),
+    "spectrum": Curve(
+        "Frequency spectrum",
+        _COUNT,
+        "Types with that count, n_r",
+        "Dashed: the line that is fitted to Z_r.",
+    ),
+    "z_r": Curve(
+        "Averaged spectrum",
+        _COUNT,
+        "Types per unit of count, Z_r",
+        "Dashed: the least-squares line.",
+    ),
+    "growth": Curve(
+        "Vocabulary growth",
+        "Words",
+        "Different words (types)",
+        "Points: in the order of the text. Solid: in random order. Dashed: predicted.",
+        logarithmic=False,
+    ),
+}
+
+
+@dataclass
+class _Series:
+    points: list[dict[str, Any]] = field(default_factory=list)
+    solid: list[dict[str, Any]] = field(default_factory=list)
+    dashed: list[dict[str, Any]] = field(default_factory=list)
+
+
+def _rows(key: str, x: Iterable[float], y: Iterable[float]) -> list[dict[str, Any]]:
+    pairs = zip(x, y, strict=True)
+    return [{"key": key, "x": float(x), "y": float(f"{y:.5g}")} for x, y in pairs if y > 0]
+
+
+def _add(series: _Series, name: str, key: str, profile: Mapping[str, Any], rows: Any) -> None:
+    if name == "zipf":
+        curve = profile["zipf"]
+        series.points += _rows(key, curve["rank"], curve["count"])
+        if curve["fitted"]:
+            series.dashed += _rows(key, curve["rank"], curve["fitted"])
+            series.solid += _rows(key, curve["rank"], curve["fitted_mle"])
+    elif name == "growth":
+        kinds = {"observed": series.points, "interpolated": series.solid}
+        for kind, drawn in (kinds | {"extrapolated": series.dashed}).items():
+            if curve := (profile["growth"] or {}).get(kind):
+                drawn += _rows(key, curve["tokens"], curve["types"])
+    elif len(rows):
+        spaced = np.unique(np.geomspace(1, len(rows), _MOST_POINTS).round().astype(np.int64)) - 1
+        rows = rows[spaced] if len(rows) > _MOST_POINTS else rows
+        values = rows["n_r" if name == "spectrum" else "z_r"]
+        series.points += _rows(key, rows["r"], values)
+        if fit := profile["z_r_fit"]:
+            ends = np.array([rows["r"][0], rows["r"][-1]], np.float64)
+            if name == "spectrum" and fit["slope"] < 0 < fit["intercept"]:
+                # No count has fewer than one type, so the line stops there.
+                ends[1] = math.exp(min(math.log(ends[1]), -fit["intercept"] / fit["slope"]))
+            series.dashed += _rows(key, ends, np.exp(fit["intercept"]) * ends ** fit["slope"])
+
+
+def _shown(result: Result) -> list[Mapping[str, Any]]:
+    """As many as there are colours: the largest, in their own order."""
+    profiles = result.meta["profiles"]
+    largest = sorted(range(len(profiles)), key=lambda number: -profiles[number]["tokens"])
+    return [profiles[number] for number in sorted(largest[: len(PALETTE)])]
+
+
+def curve_panel(result: Result, name: str, size: Size, *, columns: int = 3) -> Chart | None:
+    """One of CURVES, or None where the profile has nothing for it."""
+    curve, profiles, table = CURVES[name], _shown(result), result.table
+    key = dict(zip(distinct_labels([each["name"] for each in profiles]), PALETTE, strict=False))
+    series = _Series()
+    for shown_as, profile in zip(key, profiles, strict=True):
+        rows = table.filter(group=profile["name"]) if "group" in table.columns else table
+        _add(series, name, shown_as, profile, rows)
+    every = series.points + series.solid + series.dashed
+    if not every:
+        return None
+
+    def channel(kind: Any, which: str, title: str) -> Any:
+        if not curve.logarithmic:
+            return kind(f"{which}:Q", axis=axis(title, tickCount=4, format=",~r"))
+        domain = Dimension(title, "log").domain(np.array([row[which] for row in every]))
+        scale = alt.Scale(type="log", domain=domain, nice=False)
+        return kind(f"{which}:Q", scale=scale, axis=log_axis(title))
+
+    encoding = (
+        channel(alt.X, "x", curve.x),
+        channel(alt.Y, "y", curve.y),
+        colour(key, shown=len(key) > 1, columns=columns),
+    )
+    points, solid, dashed = (
+        alt.Chart(data(rows)).encode(*encoding) for rows in vars(series).values()
+    )
+    return alt.layer(
+        points.mark_circle(size=14, opacity=0.5, aria=False),
+        solid.mark_line(strokeWidth=1.5, aria=False),
+        dashed.mark_line(strokeWidth=1.5, strokeDash=[5, 3], aria=False),
+        width=size[0],
+        height=size[1],
+        view={"stroke": None},
+    )
+
+
+def groups_left_out(result: Result) -> list[str]:
+    count = len(result.meta["profiles"])
+    return [f"The {len(PALETTE)} largest of {count:,} groups."] if count > len(PALETTE) else []
+
+
+def _of(result: Result) -> str:
+    profiles = result.meta["profiles"]
+    if len(profiles) > 2:
+        return f"each {label(result.meta['settings']['by'])}"
+    return " and ".join(label(each["name"]) for each in profiles)
+
+
+def _one(name: str, result: Result) -> Chart:
+    curve, notes = CURVES[name], groups_left_out(result)
+    if name == "zipf":
+        notes += [
+            f"{label(each['name'])}: α = {each['alpha']:.3f}, R² = {each['r2']:.3f}."
+            for each in _shown(result)
+            if each["alpha"] is not None
+        ]
+    panel = curve_panel(result, name, (440, 320))
+    if panel is None:
+        panel = nothing_to_draw("This cannot be known from a partial list.")
+    return titled(panel, f"{curve.title} of {_of(result)}", [curve.note, *notes])
+
+
+def _all(result: Result) -> Chart:
+    panels = [
+        panel.properties(title=panel_title(curve.title))
+        for name, curve in CURVES.items()
+        if (panel := curve_panel(result, name, (320, 230))) is not None
+    ]
+    note = (
+        "Points are observed, and dashed lines fitted or predicted. Solid: Zipf's law by maximum "
+        "likelihood, and growth in random order."
+    )
+    return titled(
+        side_by_side(panels), f"Vocabulary of {_of(result)}", [note, *groups_left_out(result)], 130
+    )
+
+
+def charts(result: Result) -> dict[str, Any]:
+    return {"all": _all} | {name: partial(_one, name) for name in CURVES}

@@ -1,0 +1,149 @@
+"""The chart of `trend`: rates with their intervals, broken where a period has no text."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import polars as pl
+
+from spacy_keyness.output.charts.scatter import Size
+from spacy_keyness.output.charts.style import (
+    PALETTE,
+    Chart,
+    axis,
+    colour,
+    data,
+    distinct_labels,
+    label,
+    nothing_to_draw,
+    panel_title,
+    side_by_side,
+    titled,
+)
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import shown_terms
+
+_MOST_PANELS = 12
+_MOST_TICKS = 12
+_MOST_DOTS = 120
+_HEADROOM = 1.4
+"""The frame ends at most this many times above the highest rate."""
+
+
+def trend_note(alpha: float) -> str:
+    return (
+        f"Upright strokes are {100 * (1 - alpha):g}% intervals; an arrow runs on beyond the frame. "
+        "A gap is a period with no text."
+    )
+
+
+def trend_panel(
+    source: Any, periods: Sequence[str], unit: str, key: Mapping[str, str], size: Size
+) -> Chart:
+    """`source` has `period`, `key`, `pm`, `low` and `high`, in order. A gap's rates are null."""
+    ticks = list(periods[:: -(-len(periods) // _MOST_TICKS)])
+    rate_axis = axis("Per million words", tickCount=4, format=",~r")
+    base = (
+        alt.Chart(source)
+        .transform_joinaggregate(most="max(pm)")
+        .transform_calculate(
+            top="isValid(datum.high) && datum.most"
+            f" ? min(datum.high, {_HEADROOM} * datum.most) : datum.high"
+        )
+        .encode(
+            alt.X(
+                "period:O",
+                scale=alt.Scale(type="point", domain=list(periods), padding=0.4),
+                axis=axis(
+                    unit.capitalize(),
+                    values=ticks,
+                    labelAngle=0,
+                    labelOverlap="parity",
+                    labelSeparation=14,
+                ),
+            ),
+            colour(key, shown=len(key) > 1),
+        )
+    )
+
+    def height(field: str) -> alt.Y:
+        # Not rounded up, so that an interval that is cut off ends at the frame's edge.
+        return alt.Y(f"{field}:Q", axis=rate_axis, scale=alt.Scale(nice=False))
+
+    rate = base.encode(height("pm"))
+    # The groups' intervals stand side by side, and thinner where periods are many.
+    step = min(size[0] / len(periods) / (len(key) + 1), 4)
+    intervals = (
+        base.transform_window(place="dense_rank()", sort=[alt.SortField("key")])
+        .transform_joinaggregate(places="max(place)")
+        .transform_filter("isValid(datum.high)")
+    )
+    aside = alt.expr(f"(datum.place - (datum.places + 1) / 2) * {step:.2f}")
+    faint: Any = {"xOffset": aside, "aria": False}
+    broken: Any = {"invalid": "break-paths-show-domains", "aria": False}
+    return alt.layer(
+        intervals.mark_rule(opacity=0.28, strokeWidth=min(step, 1.5), **faint).encode(
+            height("low"), y2="top:Q"
+        ),
+        intervals.transform_filter("datum.top < datum.high")
+        .mark_point(shape="triangle-up", filled=True, size=10 * step, opacity=0.5, **faint)
+        .encode(height("top")),
+        rate.mark_line(strokeWidth=2, strokeJoin="round", **broken),
+        rate.mark_circle(size=22 if len(periods) <= _MOST_DOTS else 8, opacity=1).encode(
+            tooltip=["period:O", alt.Tooltip("pm:Q", format=",.1f", title="per million")]
+        ),
+        width=size[0],
+        height=size[1],
+        view={"stroke": None},
+    )
+
+
+def _named_series(result: Result) -> tuple[list[tuple[str, pl.DataFrame]], list[str]]:
+    """A title and the rows for each panel, and what is left out."""
+    rows = result.table
+    if "kind" not in rows.columns:
+        terms = result.meta["terms"]
+        found = [(label(term), rows.filter(term=term)) for term in terms[:_MOST_PANELS]]
+        more = len(terms) > _MOST_PANELS
+        return found, [f"The first {_MOST_PANELS} of {len(terms):,} terms."] if more else []
+    found = []
+    rows = rows.with_columns(name=shown_terms(rows, result.meta["attr"]))
+    for kind in ("rising", "falling"):
+        own = rows.filter(kind=kind)
+        best = own.sort(-pl.col("score").abs(), "term").unique(
+            "term", keep="first", maintain_order=True
+        )
+        for term, name in best.head(_MOST_PANELS // 2).select("term", "name").iter_rows():
+            found.append((f"{kind.capitalize()}: {label(name)}", own.filter(term=term)))
+    return found, []
+
+
+def _lines(result: Result) -> Chart:
+    meta = result.meta
+    series, notes = _named_series(result)
+    title = f"Use by {meta['period']} in {label(meta['corpus'])}"
+    if not series:
+        return titled(nothing_to_draw("No term rises or falls."), title)
+    groups = meta["groups"]
+    if len(groups) > len(PALETTE):
+        sizes = result.table.group_by("group").agg(pl.col("words").sum())
+        largest = set(sizes.sort(-pl.col("words"), "group")["group"].head(len(PALETTE)))
+        notes.append(f"The {len(largest)} largest of {len(groups):,} groups.")
+        groups = [group for group in groups if group in largest]
+    names = dict(zip(groups, distinct_labels(groups), strict=True))
+    key = dict(zip(names.values() or ["All"], PALETTE, strict=False))
+    periods = series[0][1]["period"].unique(maintain_order=True).to_list()
+    columns = 1 if len(series) <= 2 else 2 if len(series) <= 4 else 3
+    size = [(560, 220), (340, 170), (250, 130)][columns - 1]
+    panels = []
+    for name, rows in series:
+        keys = pl.col("group").replace_strict(names, default=None) if names else pl.lit("All")
+        rows = rows.select("period", pl.col("pm", "low", "high").round_sig_figs(5), key=keys)
+        panel = trend_panel(data(rows.drop_nulls("key")), periods, meta["period"], key, size)
+        panels.append(panel.properties(title=panel_title(name)))
+    notes.insert(0, trend_note(meta["settings"]["alpha"]))
+    return titled(side_by_side(panels, columns, 24), title, notes, 110)
+
+
+def charts(result: Result) -> dict[str, Any]:
+    return {"lines": _lines}

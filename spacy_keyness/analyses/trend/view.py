@@ -1,0 +1,122 @@
+"""The views of `trend`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from spacy_keyness.output.result import Result
+from spacy_keyness.output.view import (
+    Column,
+    Section,
+    View,
+    counted,
+    decimal,
+    fixed,
+    number_columns,
+    shown_terms,
+    size_text,
+    split_tables,
+    text_column,
+    whole,
+)
+
+_BAR = 14
+_SPARK = 30
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+def view(result: Result) -> View:
+    meta, rows = result.meta, result.table
+    heading = [f"{meta['corpus']}{size_text(meta['words'], meta['docs'])}, by {meta['period']}"]
+    if "kind" in rows:
+        footer = [
+            "drift: how steadily the rate moves with time. One burst brings it to about 1.",
+            f"Keywords are ranked by G² against the other {meta['period']}s, and not tested.",
+        ]
+        return View(heading, list(_discoveries(rows, meta)), footer if len(rows) else [])
+    heading += [f"No hits for {term}." for term, hits in meta["hits"].items() if not hits]
+    sections = []
+    for (term,), own in rows.partition_by("term", as_dict=True).items():
+        if meta["hits"][term]:
+            peak = float(np.nanmax(own["pm"].to_numpy(), initial=0))
+            sections += [_series(part, peak) for part in own.partition_by("group")]
+    footer = [
+        f"low, high: a {100 * (1 - meta['settings']['alpha']):g}% interval that allows for bursts.",
+        f"Z sets each {meta['period']} against the others, and takes words to be independent.",
+    ]
+    return View(heading, sections, footer if sections else [])
+
+
+def _series(rows: pl.DataFrame, peak: float) -> Section:
+    term, group = rows["term"][0], rows["group"][0]
+    title = (
+        f"{term}{'' if group is None else f', {group}'}: {counted(int(rows['count'].sum()), 'hit')}"
+    )
+    # A run of gaps is one line.
+    labels, kept = [], []
+    for is_gap, run in groupby(range(len(rows)), rows["words"].eq(0).to_list().__getitem__):
+        numbers = list(run)
+        kept += numbers[:1] if is_gap else numbers
+        until = f" until {rows['period'][numbers[-1]]}" if len(numbers) > 1 else ""
+        labels += [f"no text{until}"] if is_gap else [""] * len(numbers)
+    rows = rows[kept].with_columns(pl.when(pl.col("words") > 0).then(pl.col("count", "words")))
+    bars = [
+        label or "█" * round(_BAR * rate / (peak or 1))
+        for label, rate in zip(labels, rows["pm"], strict=True)
+    ]
+    numbers_shown = number_columns(
+        rows,
+        ("count", "count", whole),
+        ("per million", "pm", _rate),
+        ("low", "low", _rate),
+        ("high", "high", _rate),
+        ("Z", "z", fixed),
+    )
+    columns = [Column("period", rows["period"].to_list(), "left"), *numbers_shown]
+    return Section(title, [*columns, text_column("", bars)], [bool(label) for label in labels])
+
+
+def _rate(per_million: float) -> str:
+    return decimal(round(per_million, 2))
+
+
+def _discoveries(rows: pl.DataFrame, meta: Mapping[str, Any]) -> Iterator[Section]:
+    rows = rows.with_columns(form=shown_terms(rows, meta["attr"]))
+    for group in meta["groups"] or [None]:
+        own = rows if group is None else rows.filter(pl.col("group") == group)
+        of_group = "" if group is None else f", {group}"
+        for name, table in split_tables(own, meta["settings"]["terms"]):
+            name = name.replace("ngrams", "n-grams")
+            for kind in ("rising", "falling"):
+                series = table.filter(pl.col("kind") == kind).partition_by("term")
+                yield Section(f"{kind.capitalize()} {name}{of_group}", _movers(series))
+            periods = table.filter(pl.col("kind") == "keyword").partition_by("period")
+            columns = [
+                Column("period", [part["period"][0] for part in periods], "left"),
+                text_column(name, [", ".join(part["form"]) for part in periods]),
+            ]
+            yield Section(f"Key {name} of each {meta['period']}{of_group}", columns)
+
+
+def _movers(series: Sequence[pl.DataFrame]) -> list[Column]:
+    span = f"{series[0]['period'][0]} to {series[0]['period'][-1]}" if series else ""
+    return [
+        text_column("term", [rows["form"][0] for rows in series], strong=True),
+        Column("count", [whole(float(rows["count"].sum())) for rows in series]),
+        Column("drift", [fixed(rows["score"][0]) for rows in series]),
+        Column(span, [_sparkline(rows) for rows in series], "left"),
+    ]
+
+
+def _sparkline(rows: pl.DataFrame) -> str:
+    """The rate in each period or, if they are many, in runs of them. A gap is blank."""
+    places = np.arange(len(rows)) * min(len(rows), _SPARK) // len(rows)
+    counts, words = (np.bincount(places, rows[name].to_numpy()) for name in ("count", "words"))
+    rates = counts / np.maximum(words, 1)
+    levels = (rates / (rates.max() or 1) * (len(_LEVELS) - 1)).round().astype(int)
+    return "".join(
+        _LEVELS[level] if size else " " for level, size in zip(levels, words, strict=True)
+    )

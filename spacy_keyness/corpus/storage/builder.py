@@ -1,0 +1,151 @@
+"""Joins batches of tokens, each with types of its own, into one store."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from spacy_keyness.arrays import offsets_of, sum_stretches
+from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, MemoryShard, Shard, Store
+from spacy_keyness.read.types import Fields
+from spacy_keyness.text.languages import guess_language
+from spacy_keyness.text.tokens import BOUNDARY, BOUNDARY_TYPES, WORD, Tokens
+
+SHARD_TOKENS = 1_000_000
+"""About how many tokens a shard holds. A longer document has one to itself."""
+
+KeepShard = Callable[[MemoryShard], None]
+
+
+class StoreBuilder:
+    def __init__(self, keep: KeepShard | None = None) -> None:
+        """`keep` takes each full shard away, to write it; without it they stay in memory."""
+        self._keep = keep
+        self._numbers: dict[str, int] = {}
+        self._types = [pl.DataFrame(schema=TYPE_SCHEMA)]
+        self._shards: list[Shard] = []
+        self._shard_count = 0
+        self._layouts = [pl.DataFrame(schema=LAYOUT_SCHEMA)]
+        self._fields = [pl.DataFrame(schema={"id": pl.String})]
+        self._waiting: list[MemoryShard] = []
+        self._has = {"has_lemmas": True, "has_pos": True}
+        self._sample: Counter[str] = Counter()
+        self._number_types([(*entry, BOUNDARY) for entry in BOUNDARY_TYPES])
+
+    def add(self, fields: Sequence[Fields] | pl.DataFrame, tokens: Tokens) -> None:
+        tokens, kinds = tokens.classified()
+        counts = np.bincount(tokens.ids, minlength=len(kinds))
+        used = np.flatnonzero(counts)
+        rows = [
+            (*tokens.types[number], kind)
+            for number, kind in zip(used.tolist(), kinds[used].tolist(), strict=True)
+        ]
+        numbers = np.zeros(len(kinds), np.uint32)
+        numbers[used] = self._number_types(rows)
+        self._survey(rows, counts[used].tolist())
+
+        offsets = offsets_of(tokens.lengths)
+        hashes = np.zeros(len(kinds), np.uint32)
+        hashes[used] = [xxh3_64_intdigest(row[0].encode()) >> 32 for row in rows]
+        is_word = (kinds == WORD).take(tokens.ids)
+        words = sum_stretches(is_word, offsets)
+        digests = _digests(hashes.take(tokens.ids[is_word]), offsets_of(words))
+
+        ids = numbers.take(tokens.ids)
+        for first, last in pairwise(_shard_cuts(offsets)):
+            stretch = slice(offsets[first], offsets[last])
+            self._add_documents(
+                MemoryShard(ids[stretch], tokens.spaces[stretch]),
+                {
+                    "start": offsets[first:last] - offsets[first],
+                    "length": tokens.lengths[first:last],
+                    "words": words[first:last],
+                    "digest": digests[first:last],
+                },
+            )
+        self._fields.append(fields if isinstance(fields, pl.DataFrame) else _field_table(fields))
+
+    def finish(self, settings: Mapping[str, Any]) -> Store:
+        self._close_shard()
+        lang = settings.get("lang") or guess_language(self._sample)
+        return Store(
+            pl.concat(self._types, rechunk=True),
+            self._shards,
+            pl.concat(self._layouts, rechunk=True),
+            pl.concat(self._fields, how="diagonal", rechunk=True),
+            {**settings, **self._has, "lang": lang},
+        )
+
+    def _number_types(self, rows: list[tuple[str, str, str, str, int]]) -> list[int]:
+        known = self._numbers
+        before = len(known)
+        # One string a type takes a third of the memory of a tuple of five.
+        numbers = [
+            known.setdefault(f"{text}\0{lemma}\0{pos}\0{tag}\0{kind}", len(known))
+            for text, lemma, pos, tag, kind in rows
+        ]
+        new = {number: row for number, row in zip(numbers, rows, strict=True) if number >= before}
+        if new:
+            columns = list(zip(*new.values(), strict=True))
+            self._types.append(pl.DataFrame(columns, TYPE_SCHEMA, orient="col"))
+        return numbers
+
+    def _survey(self, rows: list[tuple[str, str, str, str, int]], counts: list[int]) -> None:
+        if not any(row[4] == WORD for row in rows):
+            return
+        self._has["has_lemmas"] &= any(row[1] for row in rows if row[4] == WORD)
+        self._has["has_pos"] &= any(row[2] for row in rows if row[4] == WORD)
+        if len(self._sample) < 2_000:
+            for row, count in zip(rows, counts, strict=True):
+                if row[4] == WORD:
+                    self._sample[row[0].lower()] += count
+
+    def _add_documents(self, columns: MemoryShard, layout: dict[str, NDArray[Any]]) -> None:
+        held = sum(len(waiting.ids) for waiting in self._waiting)
+        layout["start"] = layout["start"] + held
+        shard = np.full(len(layout["start"]), self._shard_count)
+        self._layouts.append(pl.DataFrame({"shard": shard, **layout}, LAYOUT_SCHEMA))
+        self._waiting.append(columns)
+        if held + len(columns.ids) >= SHARD_TOKENS // 2:
+            self._close_shard()
+
+    def _close_shard(self) -> None:
+        if not self._waiting:
+            return
+        shard = MemoryShard(
+            np.concatenate([waiting.ids for waiting in self._waiting]),
+            np.concatenate([waiting.spaces for waiting in self._waiting]),
+        )
+        self._waiting = []
+        self._shard_count += 1
+        if self._keep is None:
+            self._shards.append(shard)
+        else:
+            self._keep(shard)
+
+
+def _shard_cuts(offsets: NDArray[np.int64]) -> list[int]:
+    """The documents at which to cut a batch into shards of about equal size."""
+    pieces = max(1, round(offsets[-1] / SHARD_TOKENS))
+    inner = np.searchsorted(offsets, offsets[-1] * np.arange(1, pieces) // pieces)
+    return sorted({0, *inner.tolist(), len(offsets) - 1})
+
+
+def _digests(hashes: NDArray[np.uint32], offsets: NDArray[np.int64]) -> NDArray[np.uint64]:
+    data = hashes.astype("<u4", copy=False).data
+    return np.array(
+        [xxh3_64_intdigest(data[start:end]) for start, end in pairwise(offsets.tolist())], np.uint64
+    )
+
+
+def _field_table(fields: Sequence[Fields]) -> pl.DataFrame:
+    names = dict.fromkeys(["id", *(name for document in fields for name in document)])
+    return pl.DataFrame(
+        {name: [document.get(name) for document in fields] for name in names},
+        dict.fromkeys(names, pl.String),
+    )

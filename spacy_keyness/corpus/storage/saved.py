@@ -1,0 +1,203 @@
+"""The file format of saved corpora and of the cache: Parquet tables and NumPy columns in a zip.
+
+One file can be replaced atomically and sent on. Nothing in it is compressed by the zip, so the
+token columns can be mapped where they lie. docs/saved-corpora.md describes the members.
+"""
+
+import io
+import json
+import mmap
+import struct
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from xxhash import xxh3_64_hexdigest
+
+from spacy_keyness.corpus.storage.postings import Postings
+from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, Shard, Store
+from spacy_keyness.errors import InputError
+from spacy_keyness.paths import written_whole
+
+SUFFIX = ".keyness"
+FORMAT = "spacy-keyness corpus"
+FORMAT_VERSION = 1
+
+_FORMAT_MEMBER = "keyness.json"
+_HEADER = struct.Struct("<26xHH")
+_POSTINGS = ("postings_types", "postings_offsets", "postings_places")
+_ALIGNMENT = 64
+_PADDING_FIELD = 0xD935
+_DAMAGE = (
+    zipfile.BadZipFile,
+    struct.error,
+    pl.exceptions.PolarsError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+def is_saved_corpus(path: Path) -> bool:
+    """Whether the file starts as a saved corpus does, whatever its name and its later state."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(_HEADER.size + len(_FORMAT_MEMBER))
+    return start.startswith(b"PK\3\4") and start.endswith(_FORMAT_MEMBER.encode())
+
+
+class CorpusWriter:
+    """Takes shards as they come, and the tables at the end."""
+
+    def __init__(self, file: BinaryIO, archive: zipfile.ZipFile, *, with_postings: bool) -> None:
+        self._file = file
+        self._archive = archive
+        self._with_postings = with_postings
+        self._shards = 0
+        self._write(
+            _FORMAT_MEMBER, json.dumps({"format": FORMAT, "version": FORMAT_VERSION}).encode()
+        )
+
+    def add_shard(self, shard: Shard) -> None:
+        columns: dict[str, NDArray[Any]] = {"type": shard.ids, "space": shard.spaces}
+        if self._with_postings:
+            columns |= zip(_POSTINGS, shard.postings or Postings.of(shard.ids), strict=True)
+        for name, column in columns.items():
+            buffer = io.BytesIO()
+            np.save(buffer, column.astype(column.dtype.newbyteorder("<")), allow_pickle=False)
+            self._write(_column_member(self._shards, name), buffer.getvalue())
+        self._shards += 1
+
+    def finish(self, store: Store) -> None:
+        self._write("settings.json", json.dumps(store.settings, indent=1).encode())
+        for name in ("types", "layout", "fields"):
+            buffer = io.BytesIO()
+            getattr(store, name).write_parquet(buffer, compression="lz4", statistics=False)
+            self._write(f"{name}.parquet", buffer.getvalue())
+
+    def _write(self, name: str, data: bytes) -> None:
+        member = zipfile.ZipInfo(name)
+        # Padding in the header aligns the data, as Android's zipalign does.
+        padding = -(self._file.tell() + _HEADER.size + len(name) + 4) % _ALIGNMENT
+        member.extra = struct.pack("<HH", _PADDING_FIELD, padding) + bytes(padding)
+        # The zip's own checksum would take longer to check than most queries take to run.
+        member.comment = xxh3_64_hexdigest(data).encode()
+        self._archive.writestr(member, data)
+
+
+def check_replaceable(path: Path) -> None:
+    if path.exists() and not is_saved_corpus(path):
+        raise InputError(
+            f"{path} exists and is not a saved corpus, so it is left alone. Choose another name."
+        )
+
+
+@contextmanager
+def corpus_writer(path: Path, *, cached: bool = False) -> Iterator[CorpusWriter]:
+    check_replaceable(path)
+    with written_whole(path, cached=cached) as file, zipfile.ZipFile(file, "w") as archive:
+        yield CorpusWriter(file, archive, with_postings=not cached)
+
+
+class CorpusFile:
+    """A mapped saved corpus. Each member is checked against its checksum when it is first used."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._reporting_damage(), path.open("rb") as file:
+            self._members = {member.filename: member for member in zipfile.ZipFile(file).infolist()}
+            self._map = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            version = json.loads(bytes(self._member(_FORMAT_MEMBER)))["version"]
+            is_newer = version > FORMAT_VERSION
+        if is_newer:
+            raise InputError(
+                f"{path} was saved in format {version}, and this release reads up to format "
+                f"{FORMAT_VERSION}. Upgrade spacy-keyness, or index the texts again."
+            )
+
+    def has(self, member: str) -> bool:
+        return member in self._members
+
+    def table(self, name: str) -> pl.DataFrame:
+        with self._reporting_damage():
+            return pl.read_parquet(bytes(self._member(f"{name}.parquet")))
+
+    def column(self, shard: int, name: str, dtype: str) -> NDArray[Any]:
+        with self._reporting_damage():
+            data = self._member(_column_member(shard, name))
+            (header_length,) = struct.unpack_from("<H", data, 8)
+            return np.frombuffer(data, dtype, offset=10 + header_length)
+
+    def store(self) -> Store:
+        types, layout, fields = (self.table(name) for name in ("types", "layout", "fields"))
+        with self._reporting_damage():
+            settings = json.loads(bytes(self._member("settings.json")))
+            if (types.schema, layout.schema, len(fields)) != (
+                TYPE_SCHEMA,
+                LAYOUT_SCHEMA,
+                len(layout),
+            ):
+                raise ValueError("the tables do not fit together")
+        count = layout["shard"][-1] + 1 if len(layout) else 0
+        shards = [_SavedShard(self, number) for number in range(count)]
+        return Store(types, shards, layout, fields, settings)
+
+    def _member(self, name: str) -> memoryview:
+        member = self._members[name]
+        start = member.header_offset + _HEADER.size
+        start += sum(_HEADER.unpack_from(self._map, member.header_offset))
+        data = self._map[start : start + member.file_size]
+        if xxh3_64_hexdigest(data).encode() != member.comment:
+            raise ValueError("wrong checksum")
+        return data
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except PermissionError:
+            raise InputError(f"Cannot read {self._path}. Check its permissions.") from None
+        except _DAMAGE:
+            raise InputError(
+                f"{self._path} is damaged, or is not a saved corpus. "
+                "Copy it again, or make it anew with: keyness index"
+            ) from None
+
+
+class _SavedShard:
+    def __init__(self, file: CorpusFile, number: int) -> None:
+        self._file = file
+        self._number = number
+        self._columns: dict[str, NDArray[Any]] = {}
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        return self._column("type", "<u4")
+
+    @property
+    def spaces(self) -> NDArray[np.bool_]:
+        return self._column("space", "?")
+
+    @property
+    def postings(self) -> Postings | None:
+        if not self._file.has(_column_member(self._number, _POSTINGS[0])):
+            return None
+        return Postings(*(self._column(name, "<u4") for name in _POSTINGS))
+
+    def _column(self, name: str, dtype: str) -> NDArray[Any]:
+        if name not in self._columns:
+            self._columns[name] = self._file.column(self._number, name, dtype)
+        return self._columns[name]
+
+
+def _column_member(shard: int, name: str) -> str:
+    return f"shards/{shard:06}/{name}.npy"

@@ -1,0 +1,205 @@
+"""The token columns of a whole corpus, in shards over one table of types."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from spacy_keyness.arrays import Ints, offsets_of, run_offsets, take_stretches
+from spacy_keyness.corpus.storage.postings import Postings, search
+from spacy_keyness.text.tokens import BOUNDARY, BOUNDARY_TYPES, Tokens
+
+Kept = TypeVar("Kept")
+
+TYPE_SCHEMA = pl.Schema(
+    {"text": pl.String, "lemma": pl.String, "pos": pl.String, "tag": pl.String, "kind": pl.UInt8}
+)
+LAYOUT_SCHEMA = pl.Schema(
+    {
+        "shard": pl.Int64,
+        "start": pl.Int64,
+        "length": pl.Int64,
+        "words": pl.Int64,
+        "digest": pl.UInt64,
+    }
+)
+_MOST_REMEMBERED = 16
+
+
+class Shard(Protocol):
+    """The tokens of some whole documents."""
+
+    @property
+    def ids(self) -> NDArray[np.uint32]: ...
+
+    @property
+    def spaces(self) -> NDArray[np.bool_]: ...
+
+    @property
+    def postings(self) -> Postings | None: ...
+
+
+@dataclass(frozen=True)
+class MemoryShard:
+    ids: NDArray[np.uint32]
+    spaces: NDArray[np.bool_]
+    postings: None = None
+
+
+@dataclass(frozen=True)
+class _ShiftedShard:
+    """A shard whose table of types now stands behind another. Boundaries keep their ids."""
+
+    shard: Shard
+    shift: int
+    postings: None = None
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        ids = self.shard.ids
+        shifted = ids + np.uint32(self.shift)
+        np.copyto(shifted, ids, where=ids < len(BOUNDARY_TYPES))
+        return shifted
+
+    @property
+    def spaces(self) -> NDArray[np.bool_]:
+        return self.shard.spaces
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    types: pl.DataFrame
+    """TYPE_SCHEMA: a token's id is a row of this table."""
+    shards: Sequence[Shard]
+    layout: pl.DataFrame
+    """LAYOUT_SCHEMA, a row for each document, in shard order. `digest` is a hash of its tokens."""
+    fields: pl.DataFrame
+    """A row for each document; every column is text."""
+    settings: dict[str, Any]
+    """How the tokens were made: `lang`, `source`, `has_lemmas`, `has_pos` and the pipeline."""
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        return self.types["kind"].to_numpy()
+
+    @cached_property
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The layout as arrays."""
+        return {column.name: column.to_numpy() for column in self.layout}
+
+    def remember(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        """What `make` gives, kept for the next question to this corpus."""
+        kept = self._memory.pop(key) if key in self._memory else make()
+        self._memory[key] = kept
+        if len(self._memory) > _MOST_REMEMBERED:
+            del self._memory[next(iter(self._memory))]
+        return kept
+
+    def parts(self, rows: Ints) -> Iterator["Part"]:
+        """These documents, cut wherever the shard changes."""
+        shards, starts, lengths = (
+            self.columns[name].take(rows) for name in ("shard", "start", "length")
+        )
+        for first, last in pairwise(run_offsets(shards).tolist()):
+            yield Part(self.shards[shards[first]], starts[first:last], lengths[first:last], first)
+
+    def tokens(self, rows: Ints) -> Tokens:
+        """These documents with only the types that they use."""
+        parts = list(self.parts(rows))
+        ids = np.concatenate([part.ids for part in parts])
+        used = np.flatnonzero(np.bincount(ids))
+        boundaries = used[self.kinds[used] == BOUNDARY]
+        used = used[self.kinds[used] != BOUNDARY]
+        numbers = np.zeros(len(self.types), np.uint32)
+        numbers[used] = len(BOUNDARY_TYPES) + np.arange(len(used))
+        numbers[boundaries] = [
+            BOUNDARY_TYPES.index(entry) for entry in self.types[boundaries].drop("kind").rows()
+        ]
+        columns = (column.to_list() for column in self.types[used].drop("kind"))
+        return Tokens(
+            [*BOUNDARY_TYPES, *zip(*columns, strict=True)],
+            numbers.take(ids),
+            np.concatenate([part.spaces for part in parts]),
+            np.concatenate([part.lengths for part in parts]),
+        )
+
+    def followed_by(self, other: "Store") -> "Store":
+        """Both stores as one, with no token copied. The latest pair is kept, with its lexicon."""
+        kept = self._memory.get("followed by")
+        if kept is None or kept[0] is not other:
+            kept = self._memory["followed by"] = other, self._joined_with(other)
+        return kept[1]
+
+    def _joined_with(self, other: "Store") -> "Store":
+        both_have = {
+            key: self.settings[key] and other.settings[key] for key in ("has_lemmas", "has_pos")
+        }
+        contractions = [
+            row for side in (self, other) for row in side.settings.get("contractions", [])
+        ]
+        return Store(
+            pl.concat([self.types, other.types], rechunk=True),
+            [*self.shards, *(_ShiftedShard(shard, len(self.types)) for shard in other.shards)],
+            pl.concat([self.layout, other.layout.with_columns(pl.col("shard") + len(self.shards))]),
+            pl.concat([self.fields, other.fields], how="diagonal"),
+            self.settings | both_have | {"contractions": contractions},
+        )
+
+
+class Part:
+    """The documents that a corpus has in one shard: the unit of work of every query."""
+
+    def __init__(self, shard: Shard, starts: Ints, lengths: Ints, first: int) -> None:
+        self.shard = shard
+        self.starts = starts
+        """Where each document starts in the shard."""
+        self._ids: NDArray[np.uint32] | None = None
+        self.lengths = lengths
+        self.offsets = offsets_of(lengths)
+        """Where each document starts in `ids`, and then where the last one ends."""
+        self.documents = slice(first, first + len(lengths))
+        """The documents' numbers in their corpus."""
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        # Not a cached_property: before Python 3.12 its lock would make the threads take turns.
+        if self._ids is None:
+            self._ids = take_stretches(self.shard.ids, self.starts, self.lengths)
+        return self._ids
+
+    @property
+    def spaces(self) -> NDArray[np.bool_]:
+        return take_stretches(self.shard.spaces, self.starts, self.lengths)
+
+    def places_of(self, types: NDArray[np.uint32]) -> NDArray[np.int64]:
+        """Where the tokens of these types are in `ids`, ascending."""
+        postings = self.shard.postings
+        if postings is None:
+            return search(self.ids, types)
+        listed, common = postings.look_up(types)
+        places = search(self.ids, common) if len(common) else np.zeros(0, np.int64)
+        if not listed:
+            return places
+        found = np.concatenate(listed, dtype=np.int64)
+        documents = self.starts.searchsorted(found, "right") - 1
+        found -= self.starts.take(documents)
+        is_ours = (found >= 0) & (found < self.lengths.take(documents))
+        found += self.offsets[:-1].take(documents)
+        # A stable sort merges runs that are in order already.
+        return np.sort(np.concatenate([places, found[is_ours]]), kind="stable")
+
+    def documents_at(self, places: Ints) -> NDArray[np.int64]:
+        """The number, in the corpus, of the document at each of these ascending places."""
+        hits = np.diff(np.searchsorted(places, self.offsets))
+        return np.repeat(np.arange(self.documents.start, self.documents.stop), hits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A part takes its tokens along to a cluster, whose workers may not see our disk.
+        shard = MemoryShard(self.ids, self.spaces)
+        return Part, (shard, self.offsets[:-1], self.lengths, self.documents.start)

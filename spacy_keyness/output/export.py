@@ -1,0 +1,127 @@
+"""A result as CSV, TSV, JSON, Excel, Parquet or text."""
+
+import io
+import json
+import math
+import re
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import polars as pl
+import polars.selectors as cs
+
+from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.output.result import Result
+from spacy_keyness.paths import written_whole
+
+TEXT_FORMATS = ("table", "csv", "tsv", "json")
+
+_EXCEL_ROWS = 1_048_575
+# An apostrophe keeps a spreadsheet from running the cell. Our reader of lists takes it off again.
+_FORMULA = r"^('*[=+\-@\t\r])"
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\ud800-\udfff]")
+
+
+def csv_text(table: pl.DataFrame, separator: str = ",") -> str:
+    """The table with no cell that a spreadsheet would run as a formula."""
+    guarded = table.with_columns(cs.string().str.replace(_FORMULA, "'${1}"))
+    return guarded.write_csv(separator=separator)
+
+
+def json_text(result: Result) -> str:
+    """Strict JSON, which has no infinity: such a score is null."""
+    finite = result.table.with_columns(pl.when(cs.float().is_finite()).then(cs.float()).name.keep())
+    meta = json.dumps(_finite(result.meta), ensure_ascii=False, allow_nan=False)
+    text = f'{{"meta": {meta}, "rows": {finite.write_json()}}}\n'
+    return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def format_result(result: Result, format: str) -> str:
+    if format == "table":
+        from spacy_keyness.output.terminal import result_text
+
+        return result_text(result) + "\n"
+    if format == "json":
+        return json_text(result)
+    return csv_text(result.table, "," if format == "csv" else "\t")
+
+
+def format_of(path: str | PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    format = "table" if suffix == ".txt" else suffix[1:]
+    if format not in (*TEXT_FORMATS, *_BINARY_WRITERS):
+        raise OptionError(
+            f"Cannot tell the format of {path}. "
+            "End its name in .csv, .tsv, .json, .xlsx, .parquet or .txt."
+        )
+    return format
+
+
+def save_result(result: Result, path: str | PathLike[str], format: str | None = None) -> None:
+    format = format or format_of(path)
+    # In memory first: the libraries would report a full disk each in a way of its own.
+    data = io.BytesIO()
+    if format in _BINARY_WRITERS:
+        _BINARY_WRITERS[format](result, data)
+    else:
+        data.write(format_result(result, format).encode())
+    with written_whole(Path(path)) as file:
+        file.write(data.getbuffer())
+
+
+def _write_parquet(result: Result, file: BinaryIO) -> None:
+    result.table.write_parquet(file, metadata={"keyness": json.dumps(_finite(result.meta))})
+
+
+def _write_excel(result: Result, file: BinaryIO) -> None:
+    """Cell by cell, since only `write_string` never makes a formula or a link of a text."""
+    from xlsxwriter import Workbook
+
+    table = result.table
+    if len(table) > _EXCEL_ROWS:
+        raise InputError(
+            f"Excel holds {_EXCEL_ROWS:,} rows, not {len(table):,}. Write .csv or .parquet."
+        )
+    about = [
+        (
+            key,
+            value
+            if isinstance(value, str | int | float)
+            else json.dumps(value, ensure_ascii=False),
+        )
+        for key, value in _finite(result.meta).items()
+    ]
+    with Workbook(file, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, header, rows in (
+            (result.meta["analysis"], table.columns, table.iter_rows()),
+            ("about", ["name", "value"], about),
+        ):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, header, bold)
+            sheet.freeze_panes(1, 0)
+            for row, values in enumerate(rows, 1):
+                for column, value in enumerate(values):
+                    if isinstance(value, bool):
+                        sheet.write_boolean(row, column, value)
+                    elif isinstance(value, int | float) and math.isfinite(value):
+                        sheet.write_number(row, column, value)
+                    elif value is not None:
+                        sheet.write_string(row, column, str(value))
+            sheet.autofit(300)
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+_BINARY_WRITERS: dict[str, Callable[[Result, BinaryIO], None]] = {
+    "xlsx": _write_excel,
+    "parquet": _write_parquet,
+}

@@ -1,0 +1,65 @@
+"""Web pages: the text that a browser shows."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from spacy_keyness.read.documents.plain import whole_file
+from spacy_keyness.read.files import File
+from spacy_keyness.read.log import missing_library
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.types import TextDocument
+
+_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
+_DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.I)
+_UNSEEN = re.compile(
+    "head|title|script|style|noscript|template|svg|iframe|object|canvas|select|rt|rp|annotation"
+)
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|button|caption|center|dd|details|div|dl|dt|fieldset|figure"
+    "|figcaption|footer|form|h[1-6]|header|hr|legend|li|main|nav|ol|p|pre|section|summary|table"
+    "|td|textarea|th|tr|ul"
+)
+
+
+def is_html(head: str) -> bool:
+    return _START.match(head) is not None
+
+
+def read_html(file: File, reading: Reading) -> Iterator[TextDocument]:
+    try:
+        from selectolax.lexbor import LexborHTMLParser
+    except ImportError:
+        raise missing_library(file.label, "selectolax") from None
+
+    page = LexborHTMLParser("".join(reading.blocks(file)))
+    yield whole_file(file, reading, "".join(_shown_text(page.root)).strip())
+
+
+def _shown_text(root: Any) -> Iterator[str]:
+    # A stack of our own, since pages nest deeper than Python may.
+    stack: list[tuple[Any, bool]] = [(root, False)]
+    while stack:
+        node, preformatted = stack.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.tag == "-text":
+            # A blank line in the source is no paragraph end.
+            yield node.text_content if preformatted else re.sub(r"\s+", " ", node.text_content)
+        elif node.tag == "br":
+            yield "\n"
+        elif node.tag and not _is_unseen(node):
+            if _BLOCK.fullmatch(node.tag):
+                yield "\n\n"
+                stack.append(("\n\n", False))
+            children = reversed(list(node.iter(include_text=True)))
+            stack.extend((child, preformatted or node.tag == "pre") for child in children)
+
+
+def _is_unseen(node: Any) -> bool:
+    if node.tag.startswith(("-", "_", "!")) or _UNSEEN.fullmatch(node.tag):
+        return True
+    attributes = node.attributes
+    hidden = "hidden" in attributes or _DISPLAY_NONE.search(attributes.get("style") or "")
+    # Some pages hide their whole body until a script has run.
+    return bool(hidden) and node.tag not in ("html", "body")

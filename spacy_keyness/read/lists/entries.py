@@ -1,0 +1,218 @@
+"""Frequency lists: two plain columns, AntConc's, Sketch Engine's and our own."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+from urllib.parse import parse_qsl
+
+import polars as pl
+
+from spacy_keyness.errors import InputError
+from spacy_keyness.read.files import File
+from spacy_keyness.read.lists.layouts import Layout
+from spacy_keyness.read.log import quoted
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.grids import Grid
+from spacy_keyness.read.types import FrequencyList
+from spacy_keyness.text.languages import LANGUAGES
+from spacy_keyness.text.normalise import even_out_token
+
+MAX_SIZE = 2**53
+_LEAST_SHARE_OF_PHRASES = 0.1
+_COMMONEST = 10
+_DWARFING = 50
+_FORMULA_GUARD = re.compile(r"'('*[=+\-@\t\r\n])")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:[.,]00?)?")
+_DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][+-]?\d{1,2})?")
+_TOTALS = ("total", "totals", "sum", "grand total")
+
+
+@dataclass(frozen=True)
+class _Entry:
+    term: str
+    count: int
+    cells: Sequence[str]
+
+
+def read_list(file: File, grid: Grid, layout: Layout, reading: Reading) -> FrequencyList:
+    entries = list(_entries(grid, layout, reading))
+    ends_in_total = len(entries) > 2 and entries[-1].term.strip(" :").lower() in _TOTALS
+    if ends_in_total and entries[-1].count == sum(entry.count for entry in entries[:-1]):
+        entries.pop()
+    if not entries:
+        raise InputError(f"{file.label} is a frequency list with no rows.")
+    commonest = max(entries, key=lambda entry: entry.count)
+    counting: Mapping[str, str] = {}
+    words = entries
+    if layout.counting is not None:
+        counting = dict(parse_qsl(_cell(commonest.cells, layout.counting), keep_blank_values=True))
+        if layout.n is not None:
+            words = [entry for entry in entries if _cell(entry.cells, layout.n) in ("1", "1.0")]
+        if file.suffix not in (".xlsx", ".parquet", ".json"):
+            entries = [replace(entry, term=_unguarded(entry.term)) for entry in entries]
+    total = sum(entry.count for entry in words)
+    stated = _stated_size(file, layout, commonest, total, reading)
+    size = _size(file, layout, stated, total, min(entry.count for entry in entries), reading)
+    counts = _counts(((entry.term, entry.count) for entry in entries), file.label)
+    return FrequencyList(file.name, counts, size, total < size, counting or _lemma_sign(counts))
+
+
+def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
+    """A list from terms and their counts, whose words sum to its size."""
+    for term, count in mapping.items():
+        if not isinstance(term, str):
+            raise InputError(f"The terms of {name} must be strings, and {term!r} is not.")
+        if isinstance(count, bool) or not isinstance(count, Real) or count < 0 or count % 1 != 0:
+            raise InputError(
+                f"The count of {quoted(term)} in {name} is {count!r}. "
+                "Counts are whole numbers, zero or more."
+            )
+    counts = _counts(((term, int(count)) for term, count in mapping.items()), name)
+    words = counts.filter(~pl.col("term").str.contains(" ", literal=True))
+    if not len(words) or len(words) > (1 - _LEAST_SHARE_OF_PHRASES) * len(counts):
+        return FrequencyList(name, counts, int(counts["count"].sum()), False, _lemma_sign(counts))
+    # Words and phrases together, as the component counts them: the size is that of the words.
+    counting = {"terms": "both", "attr": "", **_lemma_sign(counts)}
+    return FrequencyList(name, counts, int(words["count"].sum()), False, counting)
+
+
+def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyList:
+    """What `freq` gave, as if it had been saved and read again."""
+    if meta["analysis"] != "freq" or table.is_empty():
+        raise InputError("Only a result of freq, with some rows, can stand for a corpus.")
+    counting = dict(parse_qsl(table["counting"][0])) if "counting" in table else {}
+    is_partial = table.filter(n=1)["count"].sum() < meta["words"]
+    return FrequencyList(
+        meta["corpus"], table.select("term", "count"), meta["words"], is_partial, counting
+    )
+
+
+def _lemma_sign(counts: pl.DataFrame) -> dict[str, str]:
+    """A list holds lemmas if *be* is among its commonest terms and dwarfs *is*."""
+    commonest = dict(counts.top_k(_COMMONEST, by="count").rows())
+    verbs = (known.to_be.split() for known in LANGUAGES.values())
+    has_lemmas = len(counts) > _COMMONEST and any(
+        commonest[lemma] > _DWARFING * counts.filter(term=form)["count"].sum()
+        for lemma, form in verbs
+        if lemma in commonest
+    )
+    return {"attr": "lemma"} if has_lemmas else {}
+
+
+def _counts(pairs: Iterable[tuple[str, int]], label: str) -> pl.DataFrame:
+    counts: Counter[str] = Counter()
+    for term, count in pairs:
+        if count and (even := even_out_token(term)):
+            counts[even] = counts.get(even, 0) + count
+    if not counts:
+        raise InputError(f"{label} has no term with a count above zero.")
+    if counts.total() > MAX_SIZE:
+        raise InputError(f"The counts of {label} sum to more than {MAX_SIZE:,}, the limit.")
+    columns = {"term": list(counts), "count": list(counts.values())}
+    return pl.DataFrame(columns, schema={"term": pl.String, "count": pl.Int64})
+
+
+def _entries(grid: Grid, layout: Layout, reading: Reading) -> Iterator[_Entry]:
+    # 1.234 is a thousand and more only in a list whose small counts have no decimals.
+    first = [_cell(cells, layout.count) for number, cells in grid.sample if number >= layout.start]
+    grouping = not any(_DECIMAL.fullmatch(cell) and _whole(cell, True) is None for cell in first)
+    doubtful: tuple[int, str] | None = None
+    settled = False
+    for number, cells in grid.rows():
+        if number < layout.start or cells == layout.header:
+            continue
+        cell = _cell(cells, layout.count)
+        count = _whole(cell, grouping)
+        if count is None or (len(cells) > layout.width and "".join(cells[layout.width :]).strip()):
+            if len(cells) > 1 or not cells[0].startswith("#"):
+                error = InputError(
+                    f"{grid.place(number)}: expected a term and its count, a whole number, "
+                    f"and found {quoted(' '.join(cells))}. Correct it, or give --skip-bad."
+                )
+                reading.log.fail(error, "a row")
+            continue
+        if not settled:
+            settled = not re.fullmatch(r"\d{1,3}\.\d{3}", cell)
+            doubtful = doubtful or (number, cell)
+        term = cells[layout.term] if layout.term < len(cells) else ""
+        if not term.strip():
+            reading.log.add("Counts with no term, which add only to the size", grid.place(number))
+        yield _Entry(term, count, cells)
+    if doubtful and not settled:
+        raise InputError(
+            f"{grid.place(doubtful[0])}: {doubtful[1]} could be a count or a rate with decimals. "
+            "Give whole counts with no separators."
+        )
+
+
+def _cell(cells: Sequence[str], index: int) -> str:
+    return cells[index].strip() if index < len(cells) else ""
+
+
+def _whole(cell: str, grouping: bool) -> int | None:
+    if len(cell) > 30:
+        return None
+    if cell.isdecimal():
+        return int(cell)
+    if grouping and (grouped := _GROUPED.fullmatch(cell)):
+        return int(re.sub(r"[.,]00?$", "", cell).replace(grouped[1], ""))
+    if _DECIMAL.fullmatch(cell) and (value := float(cell.replace(",", "."))).is_integer():
+        return int(value)
+    return None
+
+
+def _unguarded(term: str) -> str:
+    return term[1:] if _FORMULA_GUARD.match(term) else term
+
+
+def _stated_size(
+    file: File, layout: Layout, commonest: _Entry, total: int, reading: Reading
+) -> int | None:
+    if file.suffix == ".json" and layout.counting is not None:
+        saved = json.loads("".join(reading.blocks(file)))
+        meta = saved.get("meta") if isinstance(saved, dict) else None
+        if isinstance(meta, dict) and isinstance(meta.get("words"), int):
+            return int(meta["words"])
+    if layout.per_million is None:
+        return layout.size
+    # The last mark is the decimal one, as in 27,109.783 and 27.109,783.
+    cell = re.sub(r"[\s'’]|[.,](?=.*[.,])", "", _cell(commonest.cells, layout.per_million))
+    if not _DECIMAL.fullmatch(cell) or not (rate := float(cell.replace(",", "."))):
+        return None
+    size = round(commonest.count / rate * 1e6)
+    decimals = len(re.split("[.,]", cell + ".")[1])
+    rounding = size * 0.5 * 10**-decimals / rate if layout.counting is None else 0
+    return total if abs(size - total) <= rounding else size
+
+
+def _size(
+    file: File, layout: Layout, stated: int | None, total: int, rarest: int, reading: Reading
+) -> int:
+    given = reading.options.list_size
+    if stated is not None and total <= stated <= MAX_SIZE:
+        if given not in (None, stated):
+            reading.log.add("--list-size is not used for a list that states its size", file.label)
+        return stated
+    if given is not None:
+        if given < total:
+            raise InputError(
+                f"The counts of {file.label} sum to {total:,}, more than --list-size {given:,}. "
+                "Give the number of words in the whole corpus."
+            )
+        return given
+    if stated is not None:
+        problem = f"gives a size of {stated:,}, but its counts sum to {total:,}"
+    elif layout.usually_cut:
+        problem = "does not say how large its corpus is, and such lists are usually cut short"
+    else:
+        if rarest > 1 and total > 10_000:
+            reading.log.add(
+                "Sized by its sum, though it may be cut short (--list-size gives the true size)",
+                f"{file.label}, whose lowest count is {rarest:,}",
+            )
+        return total
+    raise InputError(f"{file.label} {problem}. Give its number of words with --list-size.")

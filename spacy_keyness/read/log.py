@@ -1,0 +1,59 @@
+"""What a reader has to say: errors that name a place, and notes gathered one to a kind."""
+
+from dataclasses import dataclass, field
+
+from spacy_keyness.errors import InputError
+
+_MOST_NAMED = 5
+_LONGEST_QUOTE = 40
+
+
+class NotDocumentsError(InputError):
+    """A file is sound but holds no documents, so that in a folder it is passed over."""
+
+
+def quoted(value: str) -> str:
+    """A value from a file, short and harmless enough for a message."""
+    return repr(value if len(value) <= _LONGEST_QUOTE else value[:_LONGEST_QUOTE] + "…")
+
+
+def one_line(text: object) -> str:
+    line = str(text)
+    return line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
+
+
+def missing_library(label: str, library: str) -> InputError:
+    return InputError(f"Reading {label} needs the library {library}. Run: pip install {library}")
+
+
+@dataclass
+class Log:
+    """Gathers names under headings, so that a thousand stray files make one note."""
+
+    skip_bad: bool = False
+    _names: dict[str, list[str]] = field(default_factory=dict)
+    _counts: dict[str, int] = field(default_factory=dict)
+    _latest: dict[str, str] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+    def add(self, heading: str, name: str) -> None:
+        if self._latest.get(heading) == name:  # Some files are read twice.
+            return
+        self._latest[heading] = name
+        self._counts[heading] = self._counts.get(heading, 0) + 1
+        if self._counts[heading] <= _MOST_NAMED:
+            self._names.setdefault(heading, []).append(name)
+
+    def fail(self, error: InputError, left_out: str) -> None:
+        """Stop, or under --skip-bad record what is left out and go on."""
+        if not self.skip_bad:
+            raise error
+        self.skipped.append(one_line(f"Left out {left_out}: {error}"))
+
+    def notes(self) -> list[str]:
+        notes = []
+        for heading, names in self._names.items():
+            more = self._counts[heading] - len(names)
+            rest = f" and {more:,} more" if more else ""
+            notes.append(one_line(f"{heading}: {', '.join(names)}{rest}."))
+        return notes + self.skipped

@@ -1,0 +1,249 @@
+"""Tables as records: named cells of text, whatever the file or frame."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import islice
+from typing import Any
+
+import polars as pl
+
+from spacy_keyness.errors import InputError
+from spacy_keyness.read.decoding import lines_of
+from spacy_keyness.read.fields.values import field_name
+from spacy_keyness.read.files import File
+from spacy_keyness.read.log import Log, NotDocumentsError, one_line
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.grids import (
+    SAMPLE_ROWS,
+    Grid,
+    delimited_grid,
+    filled,
+    first_full_row,
+    workbook_grids,
+)
+
+Record = dict[str, str]
+Records = Iterator[tuple[int, Record]]
+
+_BATCH_ROWS = 2_000
+_NUMBER_OR_DATE = re.compile(r"\d[\d\s.,:/-]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class RecordTable:
+    """Numbered records, which can be gone through more than once.
+
+    `records` is given the log that takes what it cannot read.
+    """
+
+    label: str
+    unit: str
+    records: Callable[[Log], Records]
+    grid: Grid | None = None
+
+    def place(self, number: int) -> str:
+        return f"{self.label}, {self.unit} {number}"
+
+    def look_ahead(self) -> Iterator[Record]:
+        return (record for _, record in self.records(Log(skip_bad=True)))
+
+    def sample(self) -> list[Record]:
+        return list(islice(self.look_ahead(), SAMPLE_ROWS))
+
+
+def columns_of(records: Iterable[Record]) -> list[str]:
+    return list(dict.fromkeys(name for record in records for name in record))
+
+
+def delimited_tables(file: File, reading: Reading) -> list[RecordTable]:
+    grid = delimited_grid(file, reading)
+    return [_grid_table(grid, reading)] if grid.sample else []
+
+
+def workbook_tables(file: File, reading: Reading) -> list[RecordTable]:
+    return [_grid_table(grid, reading) for grid in workbook_grids(file)]
+
+
+def json_lines_tables(file: File, reading: Reading) -> list[RecordTable]:
+    if reading.head(file).lstrip().startswith("["):
+        return json_tables(file, reading)
+
+    def records(log: Log) -> Records:
+        for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+            if not line.isspace():
+                try:
+                    value = _parse_json(line.lstrip("\ufeff"), file.label, number)
+                    yield number, _record(value, f"{file.label}, line {number}")
+                except InputError as error:
+                    log.fail(error, "a line")
+
+    return [RecordTable(file.label, "line", records)]
+
+
+def json_tables(file: File, reading: Reading) -> list[RecordTable]:
+    if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", reading.head(file)):
+        return json_lines_tables(file, reading)
+    value = _parse_json("".join(reading.blocks(file)), file.label, 1)
+    if isinstance(value, dict):
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        value = lists[0] if len(lists) == 1 and "text" not in value else [value]
+    if not isinstance(value, list):
+        raise NotDocumentsError(f"{file.label} holds no list of records.")
+    return [_object_table(file.label, "record", lambda: value)]
+
+
+def parquet_tables(file: File, reading: Reading) -> list[RecordTable]:
+    def rows() -> Iterator[Mapping[str, Any]]:
+        try:
+            scan = pl.scan_parquet(file.path or BytesIO(file.read()), glob=False)
+            yield from _polars_rows(scan)
+        except pl.exceptions.PolarsError as error:
+            cause = one_line(str(error).partition("\n")[0])
+            raise InputError(f"{file.label} cannot be read as Parquet ({cause}).") from None
+
+    return [_object_table(file.label, "row", rows)]
+
+
+def frame_table(frame: Any) -> RecordTable:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return _object_table("the frame", "row", lambda: _polars_rows(frame))
+    if not hasattr(frame, "itertuples"):
+        raise InputError(
+            f"Cannot read documents from a {type(frame).__name__}. "
+            "Give a path, or a pandas or Polars DataFrame."
+        )
+    return _object_table("the frame", "row", lambda: _pandas_rows(frame))
+
+
+def _polars_rows(frame: pl.DataFrame | pl.LazyFrame) -> Iterator[Mapping[str, Any]]:
+    lazy = isinstance(frame, pl.LazyFrame)
+    for batch in frame.lazy().collect_batches(chunk_size=_BATCH_ROWS) if lazy else [frame]:
+        yield from batch.iter_rows(named=True)  # type: ignore[union-attr]
+
+
+def _pandas_rows(frame: Any) -> Iterator[Mapping[str, Any]]:
+    if all(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    names = _unique_names([str(name) for name in frame.columns])
+    for start in range(0, len(frame), _BATCH_ROWS):
+        batch = frame.iloc[start : start + _BATCH_ROWS].astype(object)
+        for row in batch.where(batch.notna(), None).itertuples(index=False, name=None):
+            yield dict(zip(names, row, strict=True))
+
+
+def _object_table(label: str, unit: str, values: Callable[[], Iterable[Any]]) -> RecordTable:
+    def records(log: Log) -> Records:
+        for number, value in enumerate(values(), 1):
+            try:
+                yield number, _record(value, f"{label}, {unit} {number}")
+            except InputError as error:
+                log.fail(error, f"a {unit}")
+
+    return RecordTable(label, unit, records)
+
+
+def _parse_json(text: str, label: str, first_line: int) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        line = first_line + text.rstrip().count("\n", 0, getattr(error, "pos", 0))
+        cause = getattr(error, "msg", "nested too deeply, or with too long a number")
+        raise InputError(f"{label}, line {line}: this is not JSON ({cause}). Correct it.") from None
+
+
+def _record(value: Any, place: str) -> Record:
+    if isinstance(value, str):
+        value = {"text": value}
+    if not isinstance(value, dict):
+        raise InputError(f'{place}: expected an object such as {{"text": "..."}}.')
+    record: Record = {}
+    for key, cell in value.items():
+        name = field_name(key)
+        if isinstance(cell, dict):
+            record |= {f"{name}.{field_name(inner)}": _text(item) for inner, item in cell.items()}
+        else:
+            record[name if name not in record else f"{name}_2"] = _text(cell)
+    return record
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        # JSON can spell half an emoji, which no text may hold.
+        return cell if cell.isascii() else _SURROGATE.sub("\ufffd", cell)
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
+    if isinstance(cell, list):
+        return "\n\n".join(_text(item) for item in cell if not isinstance(item, list | dict))
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return "" if cell is None or isinstance(cell, bytes | dict) else str(cell)
+
+
+def _unique_names(cells: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for index, cell in enumerate(cells, 1):
+        name = wanted = field_name(cell) or f"column{index}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{wanted}_{copy}"
+        names[name] = None
+    return list(names)
+
+
+def _is_header(cells: Sequence[str], below: Sequence[list[str]], text_column: str | None) -> bool:
+    """Labels are short and are no numbers; a survey's questions may be long."""
+    names = {field_name(cell) for cell in cells}
+    if names & {"text", "id", "file", "filename", field_name(text_column or "text")}:
+        return True
+    for index, cell in enumerate(cells):
+        column = [row[index].strip() for row in below if index < len(row)]
+        numeric = column and all(_NUMBER_OR_DATE.fullmatch(other) for other in column if other)
+        if cell.strip() and (
+            cell.strip() in column or (numeric and _NUMBER_OR_DATE.fullmatch(cell))
+        ):
+            return False
+        if len(cell) > 300 or re.search(r"\.(?:txt|pdf|docx|html?)$", cell):
+            return False
+    sentences = [cell for cell in cells if len(cell.split()) > 3 and "?" not in cell]
+    short_labels = filled(cells) - len(sentences)
+    return not sentences or short_labels > 1 or (short_labels == 1 and sentences[0][-1] not in ".!")
+
+
+def _grid_table(grid: Grid, reading: Reading) -> RecordTable:
+    start = first_full_row(grid.sample)
+    wanted = field_name(reading.options.text_column or "text")
+    for index, (_, cells) in enumerate(grid.sample[:10]):
+        # In a table of one column, only the name sets the header apart from a title.
+        if filled(grid.sample[start][1]) == 1 and wanted in map(field_name, cells):
+            start = index
+            break
+    first, header = grid.sample[start]
+    below = [cells for _, cells in grid.sample[start + 1 :] if cells != header]
+    has_header = _is_header(header, below, reading.options.text_column)
+    names = _unique_names(header if has_header else [""] * len(header))
+
+    def records(log: Log) -> Records:
+        if not has_header:
+            log.add("No header was found, so columns are column1, column2 and so on", grid.label)
+        for number, cells in grid.rows():
+            if number < first:
+                if sum(map(len, cells)) > 200:
+                    log.add("Left out as lying above the header", grid.place(number))
+            elif has_header and cells == header:
+                continue
+            elif len(cells) > len(names) and filled(cells[len(names) :]):
+                error = InputError(
+                    f"{grid.place(number)}: there are {len(cells)} cells for {len(names)} columns. "
+                    "Put quotation marks around a cell that holds the separator."
+                )
+                log.fail(error, "a row")
+            else:
+                yield number, dict(zip(names, cells, strict=False))
+
+    return RecordTable(grid.label, grid.unit, records, grid)

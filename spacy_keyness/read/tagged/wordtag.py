@@ -1,0 +1,94 @@
+"""Running text with a tag on each word: word/TAG or word_TAG, and word_TAG_lemma."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from html import unescape
+
+from spacy_keyness.errors import InputError
+from spacy_keyness.read.decoding import lines_of
+from spacy_keyness.read.files import File
+from spacy_keyness.read.log import quoted
+from spacy_keyness.read.reading import HEAD_SIZE, Reading
+from spacy_keyness.read.tagged.columns import TokenBuilder
+from spacy_keyness.read.tagged.tagsets import best_tagset, looks_like_tags
+from spacy_keyness.read.types import TaggedDocuments
+from spacy_keyness.text.tokens import TokenType
+
+# Elements, and the chunk brackets and rules of the Penn Treebank's tagged files.
+_NOT_TOKENS = re.compile(r"(?<!\S)(?:(?:</?[A-Za-z][^<>]{0,300}>)+|\[|\]|={4,})(?!\S)|</?[sp]>")
+_SENTENCE_END = re.compile(r"""(?<!\S)[.!?]+[/_]\S+(?:\s+["')’”]+[/_]\S+)*\s*$""")
+
+
+def is_word_tag(head: str) -> bool:
+    start = head[:1_000]
+    if (start.count("/") + start.count("_")) * 3 < max(start.strip().count(" "), 4):
+        return False
+    layout = _layout(head)
+    return layout is not None and looks_like_tags(layout[2])
+
+
+def read_word_tag(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
+    head = reading.head(file)
+    separator, has_lemmas, _ = _layout(head) or ("/" if "/" in head else "_", False, None)
+    lines = [line for line in head.split("\n") if line.strip()]
+    # In wrapped text a line end means nothing.
+    line_is_sentence = sum(bool(_SENTENCE_END.search(line[-200:])) for line in lines) * 2 > len(
+        lines
+    )
+
+    def describe(item: str) -> TokenType:
+        word, tag, lemma = _parts(item, separator, has_lemmas)
+        word = word.replace("\\/", "/")
+        return unescape(word) if word.endswith(";") else word, lemma, "", tag
+
+    builder = TokenBuilder(file, reading, "wordtag", describe)
+    for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+        items = (_NOT_TOKENS.sub(" ", line) if re.search(r"[<\[=]", line) else line).split()
+        for item in items:
+            if item not in builder.numbers and not all(_parts(item, separator, has_lemmas)[:2]):
+                raise InputError(
+                    f"{file.label}, line {number}: {quoted(item)} has no tag, though the file "
+                    f"starts as word{separator}TAG. Correct it, or give --input-format text."
+                )
+        builder.ids.extend(map(builder.numbers.__getitem__, items))
+        builder.spaces += b"\1" * len(items)
+        if reading.options.lines and items:
+            yield from builder.end_document(None, number)
+        elif line.isspace() or "</p>" in line:
+            builder.end_paragraph()
+        elif line_is_sentence or "</s>" in line:
+            builder.end_sentence()
+    if not reading.options.lines:
+        yield from builder.end_document(None, None)
+    yield from builder.flush()
+
+
+def _parts(item: str, separator: str, has_lemmas: bool) -> tuple[str, str, str]:
+    """Word, tag and lemma. The word may hold the separator, as 1/2/CD does."""
+    if has_lemmas:
+        pieces = item.split(separator)
+        if len(pieces) >= 3:
+            middle = len(pieces) // 2
+            return (
+                separator.join(pieces[:middle]),
+                pieces[middle],
+                separator.join(pieces[middle + 1 :]),
+            )
+    word, _, tag = item.rpartition(separator)
+    return word, tag, ""
+
+
+def _layout(head: str) -> tuple[str, bool, Counter[str]] | None:
+    """The separator, whether lemmas follow, and the first tags, if nearly every item has one."""
+    items = _NOT_TOKENS.sub(" ", head[:HEAD_SIZE]).split()[:400]
+    layouts = []
+    for separator in "/_":
+        has_lemmas = sum(item.count(separator) >= 2 for item in items) > 0.9 * len(items)
+        parts = [_parts(item, separator, has_lemmas) for item in items]
+        tags = Counter(tag for word, tag, _ in parts if word and tag)
+        # Paths, addresses and identifiers have more separators, and their ends are no tags.
+        plausible = not has_lemmas or best_tagset(tags)[1] >= 0.8
+        if items and tags.total() >= 0.9 * len(items) and plausible:
+            layouts.append((separator, has_lemmas, tags))
+    return max(layouts, key=lambda layout: layout[2].total(), default=None)

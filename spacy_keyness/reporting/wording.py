@@ -1,0 +1,283 @@
+"""The page's prose: the answer, the methods paragraph, and what is left out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from spacy_keyness.analyses.keywords.view import TEST_WORDING
+from spacy_keyness.output.charts.clipping import clipped
+from spacy_keyness.output.view import counted, size_text, table_name
+from spacy_keyness.reporting.content import Extent
+from spacy_keyness.reporting.findings import Findings
+from spacy_keyness.reporting.listings import (
+    LEAST_TOGETHER,
+    LONGEST_TERM,
+    ROLES,
+    WINDOW,
+    Listing,
+)
+from spacy_keyness.reporting.names import public_settings
+from spacy_keyness.stats.measures import MEASURES
+
+_OVERVIEW_TERMS, _GROUP_TERMS = 12, 8
+_COUNTED = {
+    "lemma": "lower-cased lemmas",
+    "lower": "lower-cased word forms",
+    "text": "word forms",
+    "stem": "stems",
+    "pos": "parts of speech",
+    "tag": "fine tags",
+}
+_SOURCES = {
+    "g2": "Dunning 1993",
+    "mi": "Church and Hanks 1990",
+    "percent_diff": "Gabrielatos and Marchi 2011",
+    "log_ratio": "Hardie 2014",
+    "log_odds_prior": "Monroe, Colaresi and Quinn 2008",
+    "fightin": "Monroe, Colaresi and Quinn 2008",
+    "lrc": "Evert 2022",
+    "simple_maths": "Kilgarriff 2009",
+    "bic": "Wilson 2013",
+    "text_dispersion": "Egbert and Biber 2019",
+}
+
+
+def title_of(findings: Findings) -> str:
+    target, reference = (side["name"] for side in findings.sides[0])
+    if findings.has_groups:
+        target = f"Each {_settings(findings)['by']}"
+    return f"{target} against {reference}"
+
+
+def answer(findings: Findings) -> str:
+    if findings.has_groups:
+        shown, every = len(findings.sides), findings.all_groups
+        which = (
+            counted(shown, "group")
+            if shown == every
+            else f"the {shown} largest of {every:,} groups"
+        )
+        return f"What sets each of {which} apart."
+    tested = [each.about for each in findings.listings[0] if each.compared.tested]
+    if not tested:
+        return "What sets them apart. The terms are ranked, and not tested for significance."
+    if not any(table["significant"] for table in tested):
+        return "No term differs significantly: the differences below could all be chance."
+    shares = (
+        f"{table['significant']:,} of {table['candidates']:,} {table_name(table['terms']).lower()}"
+        for table in tested
+        if table["candidates"]
+    )
+    caution = ""
+    if findings.result.meta["test"] == "tokens":
+        caution = ", by a test that ignores bursts of words and so finds too many"
+    return f"{' and '.join(shares)} differ significantly{caution}. These differ most."
+
+
+def cards(findings: Findings, extent: Extent) -> list[dict[str, Any]]:
+    """For each side or group: its size, and the terms that set it apart."""
+    most = _GROUP_TERMS if findings.has_groups else _OVERVIEW_TERMS
+    return [
+        {
+            "side": side,
+            "name": sides[side]["name"],
+            "size": _size(sides[side], findings),
+            "lists": [
+                {
+                    "title": table_name(listing.about["terms"])
+                    + ("" if listing.compared.has_reference else ", by cohesion"),
+                    "comparison": number,
+                    "table": table,
+                    "terms": _leading(listing, extent, side, most),
+                }
+                for table, listing in enumerate(listings)
+                if listing.compared.has_reference or side == 0
+            ],
+        }
+        for number, (sides, listings) in enumerate(
+            zip(findings.sides, findings.listings, strict=True)
+        )
+        for side in ((0,) if findings.has_groups else (0, 1))
+    ]
+
+
+def _size(side: Mapping[str, Any], findings: Findings) -> str:
+    if side["words"] is None:
+        return "Rates in the language at large, from wordfreq"
+    size = size_text(side["words"], side["docs"]).strip(" ()")
+    if side["docs"] is None:
+        return f"{size}, as a frequency list"
+    filled = [at for at, words in enumerate(side.get("wordsByPeriod", ())) if words]
+    if not filled or findings.timeline is None:
+        return size
+    span = dict.fromkeys(findings.timeline.labels.gather([filled[0], filled[-1]]))
+    return f"{size}, {' to '.join(span)}"
+
+
+def _leading(listing: Listing, extent: Extent, side: int, most: int) -> list[dict[str, Any]]:
+    rows = listing.rows.head(extent.terms(listing))
+    numbers = listing.compared.ends(rows, len(rows))[side]
+    # Findings come before what could be chance.
+    unsure = rows["significant"].eq_missing(False).to_list()
+    numbers = sorted(numbers, key=unsure.__getitem__)[:most]
+    return [
+        {
+            "number": number,
+            "name": clipped(rows["name"][number], LONGEST_TERM),
+            "effect": _effect(rows[number], side),
+            "unsure": unsure[number],
+        }
+        for number in numbers
+    ]
+
+
+def _effect(row: pl.DataFrame, side: int) -> str:
+    here, there = (row[f"{role}_pm"].item() for role in ROLES[:: -1 if side else 1])
+    if there is None:
+        return counted(row["target"].item(), "time")
+    if not there:
+        return "only here"
+    return f"{here / there:,.{1 if here < 10 * there else 0}f}×"
+
+
+def overview_key(findings: Findings, shown: list[dict[str, Any]]) -> str:
+    other = "as in the reference" if findings.has_groups else "as on the other side"
+    key = f"3× means three times as common {other}."
+    terms = (term for card in shown for found in card["lists"] for term in found["terms"])
+    return key + (" Terms in italics could be chance." if any(t["unsure"] for t in terms) else "")
+
+
+def excerpts_notice(findings: Findings) -> str:
+    if findings.excerpts and findings.corpus is not None:
+        return "This page holds excerpts of the texts."
+    return "This page holds no excerpts of the texts."
+
+
+def _settings(findings: Findings) -> dict[str, str]:
+    return public_settings(findings.result.meta["settings"])
+
+
+def settings_and_versions(findings: Findings) -> dict[str, str]:
+    meta = findings.result.meta
+    return _settings(findings) | public_settings(meta["pipeline"] | meta["versions"])
+
+
+def methods(findings: Findings) -> str:
+    meta, settings = findings.result.meta, settings_and_versions(findings)
+    target, reference = (
+        side["name"] + size_text(side["words"], side["docs"]) for side in findings.sides[0]
+    )
+    if findings.has_groups:
+        target = f"each of {len(findings.sides):,} groups by {settings['by']}"
+        reference = findings.sides[0][1]["name"]
+    sentences = [
+        f"We compared {target} with {reference}, using spacy-keyness {settings['spacy-keyness']}."
+    ]
+    for name, which in (("where", "Documents"), ("against", "The reference's documents")):
+        if name in settings and settings[name] not in sentences[0]:
+            sentences.append(f"{which} were chosen by {settings[name]}.")
+    if meta["reference_words"] is None:
+        sentences.append(
+            "General-language rates came from wordfreq; a word that it lacks was given a rate of "
+            "one per million."
+        )
+    if "model_version" in settings:
+        sentences.append(
+            f"The texts were processed with spaCy {settings.get('spacy', '')} and its pipeline "
+            f"{settings['model']} {settings['model_version']}."
+        )
+    elif "spacy" in settings:
+        sentences.append(f"The texts were split into words with spaCy {settings['spacy']}.")
+    elif findings.corpus is not None:
+        sentences.append("The texts were used as they had been tokenised and tagged.")
+    sentences += _counting(findings, settings)
+    measure = meta["measure"]
+    source = f" ({_SOURCES[measure]})" if measure in _SOURCES else ""
+    prior = f", with {settings.get('background', 'the pooled counts')} as the prior"
+    effect = "" if measure == "log_ratio" else "; effect sizes are log ratios (Hardie 2014)"
+    sentences.append(
+        f"Terms were ranked by the measure {MEASURES[measure].label}{source}"
+        f"{prior if MEASURES[measure].uses_prior else ''}{effect}."
+    )
+    if not all(each.compared.has_reference for each in findings.listings[0]):
+        sentences.append("Phrases, which had no reference, were ranked by their cohesion (G²).")
+    sentences.append(_testing(meta, settings))
+    if findings.corpus is not None:
+        sentences.append(
+            f"Collocates occur at least {LEAST_TOGETHER} times within {WINDOW} words of a term, "
+            "and were ranked by G²."
+        )
+    return " ".join(sentences)
+
+
+def _counting(findings: Findings, settings: Mapping[str, str]) -> list[str]:
+    tables = [each.about for listings in findings.listings for each in listings]
+    kinds = {table["terms"] for table in tables}
+    sentences = [f"Words were counted as {_COUNTED[findings.result.meta['attr']]}."]
+    if "phrases" in kinds and "pattern" in settings:
+        sentences.append(f"Phrases were the matches of the patterns {settings['pattern']}.")
+    if "ngrams" in kinds and "n" in settings:
+        sentences.append(f"N-grams had {settings['n']} words.")
+    least = sorted({table["min_count"] for table in tables})
+    limits = [f"occur at least {counted(least[0], 'time')}"]
+    if least[-1] != least[0]:
+        limits = [f"occur at least {least[0]} to {least[-1]} times, depending on the table"]
+    if settings["min_docs"] != "1":
+        limits.append(f"be in at least {settings['min_docs']} documents")
+    if "pos" in settings:
+        limits.append(f"have the part of speech {settings['pos']}")
+    sentences.append(f"A term had to {' and '.join(limits)}.")
+    if "fold_nested" in settings:
+        sentences.append("Terms that hardly occur outside a longer phrase were left out.")
+    return sentences + (["Stop words were left out."] if "stopwords" in settings else [])
+
+
+def _testing(meta: Mapping[str, Any], settings: Mapping[str, str]) -> str:
+    tests = [TEST_WORDING[test] for test in meta["test"].split(",") if test != "none"]
+    if not tests:
+        return "Significance was not tested."
+    if "cluster_by" in settings:
+        tests = [f"shuffling groups of documents by {settings['cluster_by']} between the sides"]
+    seed = "" if meta["test"] == "tokens" else f" (seed {settings['seed']})"
+    return (
+        f"The false discovery rate q came from {'; or '.join(tests)}{seed}, and a term with "
+        f"q ≤ {settings['alpha']} counted as significant."
+    )
+
+
+def left_out(findings: Findings, extent: Extent) -> list[str]:
+    listings = [each for listings in findings.listings for each in listings]
+    held = sum(map(extent.terms, listings))
+    ranked = sum(each.about["candidates"] for each in listings)
+    is_cut = any(each.about["min_count"] > 1 for each in listings)
+    lines = ["Terms that are too rare to be ranked."] if is_cut else []
+    if held < ranked:
+        lines.append(
+            f"{ranked - held:,} of the {ranked:,} ranked terms. It keeps the most distinctive "
+            "and the commonest; “keyness keywords --top 0” lists them all."
+        )
+    if findings.has_groups and findings.all_groups > len(findings.sides):
+        lines.append(
+            f"All but the {len(findings.sides)} largest of {findings.all_groups:,} groups. The "
+            "others still count wherever they are part of a reference."
+        )
+    if findings.corpus is not None:
+        leading, other, _ = extent.lines
+        lines.append(
+            f"Most occurrences. Lines are drawn at random: up to {leading} a side for a table's "
+            f"{listings[0].leading} leading terms, up to {other} for the next most prominent, "
+            "and one for the rest; “keyness kwic” gives them all."
+            if findings.excerpts
+            else "All concordance lines. A document is named only where it is a side or a group."
+        )
+        lines.append("The documents' other fields, and where the files are kept.")
+    if any("tooCommon" in use for each in listings for uses in each.uses for use in uses):
+        lines.append("The collocates of the commonest terms; “keyness collocates” gives them.")
+    if findings.undated:
+        lines.append(
+            f"From the trends: {counted(findings.undated, 'document')} with no usable date."
+        )
+    if "skip_bad" in _settings(findings):
+        lines.append("Any files that could not be read.")
+    return lines

@@ -1,0 +1,289 @@
+"""Exact counts of all terms, a shard at a time, in bounded memory."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_keyness.arrays import Ints, Mask, counted_rows, group_rows, offsets_of, sum_stretches
+from spacy_keyness.corpus.storage.store import Part
+from spacy_keyness.errors import InputError
+from spacy_keyness.running import Runner
+from spacy_keyness.terms.count.units import Units
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.lexicon import Grams, side_by_side
+from spacy_keyness.terms.matcher import Matcher
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
+
+Keep = Callable[[Grams, Ints], Mask]
+"""Which of these terms, with these total counts, to keep. It sees a share of them at a time."""
+
+MEMORY_BYTES = 400_000_000
+"""How much of the shards' counts stays in memory before the rest goes to a temporary folder."""
+MERGE_ROWS = 3_000_000
+SAMPLED = 256
+"""One row in this many helps to choose where the shares are cut."""
+
+_WORTH_A_THREAD = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class TermMatrix:
+    grams: Grams
+    matrix: "csc_array"
+    """Units × terms."""
+    sizes: NDArray[np.int64]
+    """Each unit's number of words."""
+    matches: dict[int, NDArray[np.int64]]
+    """For each length, each unit's number of matches, kept or not."""
+    distinct: int
+    """The number of terms before any was dropped."""
+
+    @classmethod
+    def joined(cls, tables: Sequence["TermMatrix"]) -> "TermMatrix":
+        """Terms of different lengths, counted over the same units."""
+        if len(tables) == 1:
+            return tables[0]
+        columns = _Columns(len(tables[0].sizes))
+        for counts in tables:
+            columns.add(counts.matrix)
+        return cls(
+            side_by_side([counts.grams for counts in tables]),
+            columns.matrix(),
+            tables[0].sizes,
+            {length: found for counts in tables for length, found in counts.matches.items()},
+            sum(counts.distinct for counts in tables),
+        )
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.count_nonzero(self.grams, axis=0)
+
+    @cached_property
+    def totals(self) -> NDArray[np.int64]:
+        return self.sum_over(np.ones(self.matrix.shape[0], np.bool_))
+
+    @cached_property
+    def ranges(self) -> NDArray[np.int64]:
+        """How many units hold each term."""
+        return np.diff(self.matrix.indptr).astype(np.int64)
+
+    def sum_over(self, units: Mask) -> NDArray[np.int64]:
+        matrix = self.matrix
+        return self._by_term(lambda run: matrix.data[run] * units.take(matrix.indices[run]))
+
+    def units_holding(self, units: Mask) -> NDArray[np.int64]:
+        return self._by_term(lambda run: units.take(self.matrix.indices[run]))
+
+    def _by_term(self, values: Callable[[slice], NDArray[Any]]) -> NDArray[np.int64]:
+        """Each term's sum of the values of its entries, a few million entries at a time."""
+        offsets = self.matrix.indptr
+        cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], MERGE_ROWS)).tolist()
+        sums = np.zeros(len(offsets) - 1, np.int64)
+        for first, last in pairwise([*cuts, len(sums)]):
+            run = slice(offsets[first], offsets[last])
+            sums[first:last] = sum_stretches(values(run), offsets[first : last + 1] - run.start)
+        return sums
+
+    def only(self, chosen: Mask) -> "TermMatrix":
+        if chosen.all():
+            return self
+        terms = np.flatnonzero(chosen)
+        return TermMatrix(
+            self.grams[:, terms], self.matrix[:, terms], self.sizes, self.matches, self.distinct
+        )
+
+
+def at_least(min_count: int, passes: Callable[[Grams], Mask] | None = None) -> Keep:
+    return lambda grams, totals: (totals >= min_count) & (passes is None or passes(grams))
+
+
+def count_terms(finder: TermFinder, matcher: Matcher, units: Units, keep: Keep) -> TermMatrix:
+    """Count every match in the finder's corpus."""
+    job = _Job(finder.lexicon.of_type, matcher, units)
+    sizes = np.zeros(units.count, np.int64)
+    matches = {length: np.zeros(units.count, np.int64) for length in matcher.lengths}
+    with ExitStack() as stack:
+        tally = _Tally(stack)
+        for counted in finder.corpus.map(_count_part, job):
+            sizes[counted.units] += counted.sizes
+            for length, (rows, found) in counted.lengths.items():
+                matches[length][counted.units] += found
+                tally.add(length, rows)
+        runner = Runner(finder.corpus.runner.jobs)
+        merging = keep, matcher.lengths[-1], units
+        grams, distinct, columns = [], 0, _Columns(units.count)
+        for kept, matrix, terms in runner.map(_merge, merging, tally.shares(runner.jobs)):
+            grams.append(kept)
+            columns.add(matrix)
+            distinct += terms
+    return TermMatrix(np.hstack(grams), columns.matrix(), sizes, matches, distinct)
+
+
+class _Columns:
+    """Matrices side by side. It grows in place, where stacking would hold everything twice."""
+
+    def __init__(self, units: int) -> None:
+        self._units = units
+        self._counts, self._rows = bytearray(), bytearray()
+        self._spans: list[Ints] = []
+
+    def add(self, matrix: "csc_array") -> None:
+        self._counts += matrix.data.astype(np.int32, copy=False).data
+        self._rows += matrix.indices.astype(np.int32, copy=False).data
+        self._spans.append(np.diff(matrix.indptr))
+
+    def matrix(self) -> "csc_array":
+        from scipy.sparse import csc_array
+
+        offsets = offsets_of(np.concatenate(self._spans))
+        # SciPy would widen the rows to match the offsets.
+        narrow = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
+        entries = (np.frombuffer(column, np.int32) for column in (self._counts, self._rows))
+        return csc_array((*entries, narrow), shape=(self._units, len(offsets) - 1))
+
+
+@dataclass(frozen=True)
+class _Job:
+    word_of_type: NDArray[np.uint32]
+    matcher: Matcher
+    units: Units
+
+
+@dataclass(frozen=True)
+class _CountedPart:
+    units: Ints
+    """The units that the part has text of."""
+    sizes: Ints
+    lengths: dict[int, tuple[NDArray[np.uint32], Ints]]
+    """For each length: sorted columns of words, unit and count; and each unit's matches."""
+
+
+def _count_part(job: _Job, part: Part) -> _CountedPart:
+    offsets, of_stretch = job.units.stretches(part)
+    units, numbers = np.unique(of_stretch, return_inverse=True)
+    numbers = numbers.astype(np.min_scalar_type(len(units)))
+    words = job.word_of_type.take(part.ids)
+
+    def by_unit(which: Ints, counts: Ints) -> Ints:
+        return np.bincount(which, counts, len(units)).astype(np.int64)
+
+    def counted(columns: list[Ints], spans: Ints) -> tuple[NDArray[np.uint32], Ints]:
+        rows = counted_rows([*columns, np.repeat(numbers, spans)])
+        rows = rows[:, np.searchsorted(rows[0], np.uint32(1)) :]
+        matches = by_unit(rows[-2], rows[-1])
+        rows[-2] = units.take(rows[-2])
+        return rows, matches
+
+    if job.matcher.takes_every_word:
+        # Nothing to match: count every token, and drop those that are no word.
+        rows, sizes = counted([words], np.diff(offsets))
+        return _CountedPart(units, sizes, {1: (rows, sizes)})
+    lengths = {
+        len(matches.places): counted(
+            [words.take(place) for place in matches.places],
+            np.diff(np.searchsorted(matches.places[0], offsets)),
+        )
+        for matches in job.matcher.find(part.ids)
+    }
+    return _CountedPart(units, by_unit(numbers, sum_stretches(words != 0, offsets)), lengths)
+
+
+class _Tally:
+    """The parts' sorted counts, handed out in shares that each hold all rows of their terms."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._folder: Path | None = None
+        self._bytes = 0
+        self._held: defaultdict[int, list[NDArray[np.uint32] | Path]] = defaultdict(list)
+        self._samples: defaultdict[int, list[NDArray[np.uint32]]] = defaultdict(list)
+
+    def add(self, length: int, rows: NDArray[np.uint32]) -> None:
+        self._bytes += rows.nbytes
+        self._held[length].append(rows if self._bytes <= MEMORY_BYTES else self._spill(rows))
+        # Two words, since a common first word alone starts too many rows for one share.
+        self._samples[length].append(rows[: min(length, 2), ::SAMPLED].copy())
+
+    def shares(self, jobs: int) -> Iterator[list[NDArray[np.uint32]]]:
+        """In alphabetical order, for each length."""
+        for length, held in self._held.items():
+            sample = np.hstack(self._samples[length])
+            total = sample.shape[1] * SAMPLED
+            count = max(-(-total // MERGE_ROWS), min(jobs, total // _WORTH_A_THREAD), 1)
+            evenly = np.arange(1, count) * sample.shape[1] // count
+            cuts = sample[:, np.lexsort(sample[::-1])[evenly]].T
+            bounds = [_places_of(cuts, rows) for rows in held]
+            for share in range(count):
+                yield [
+                    _columns(rows, *ends[share : share + 2])
+                    for rows, ends in zip(held, bounds, strict=True)
+                ]
+
+    def _spill(self, rows: NDArray[np.uint32]) -> Path:
+        try:
+            if self._folder is None:
+                self._folder = Path(
+                    self._stack.enter_context(TemporaryDirectory(prefix="keyness-"))
+                )
+            path = self._folder / f"{self._bytes}-{sum(map(len, self._held.values()))}.npy"
+            np.save(path, rows)
+        except OSError:
+            raise InputError(
+                "The temporary folder has no room for the counts. Free some space, or set TMPDIR."
+            ) from None
+        return path
+
+
+def _places_of(cuts: NDArray[np.uint32], held: NDArray[np.uint32] | Path) -> list[int]:
+    """The start, the first row from each cut's words on, and the end."""
+    rows = np.load(held, "r") if isinstance(held, Path) else held
+    places = [0]
+    for cut in cuts:
+        start, end = 0, rows.shape[1]
+        for words, word in zip(rows, cut, strict=False):
+            within = words[start:end]
+            start, end = (
+                start + within.searchsorted(word),
+                start + within.searchsorted(word, "right"),
+            )
+        places.append(start)
+    return [*places, rows.shape[1]]
+
+
+def _columns(rows: NDArray[np.uint32] | Path, start: int, end: int) -> NDArray[np.uint32]:
+    # Copied, so that the file's pages are let go at once.
+    return np.load(rows, "r")[:, start:end].copy() if isinstance(rows, Path) else rows[:, start:end]
+
+
+def _merge(
+    job: tuple[Keep, int, Units], pieces: Iterable[NDArray[np.uint32]]
+) -> tuple[Grams, "csc_array", int]:
+    """A share's kept terms, their counts, and how many terms it had."""
+    from scipy.sparse import csc_array
+
+    keep, width, units = job
+    *words, of_unit, counts = np.concatenate(list(pieces), axis=1)
+    grams, order, offsets = group_rows(words)
+    spans = np.diff(offsets)
+    kept = keep(grams, sum_stretches(counts.take(order), offsets))
+    order = order[np.repeat(kept, spans)]
+    padded = np.zeros((width, np.count_nonzero(kept)), np.uint32)
+    padded[: len(grams)] = grams[:, kept]
+    entries = (column.take(order).view(np.int32) for column in (counts, of_unit))
+    matrix = csc_array(
+        (*entries, offsets_of(spans[kept]).astype(np.int32)), shape=(units.count, padded.shape[1])
+    )
+    if not units.are_documents:
+        matrix.sum_duplicates()
+    return padded, matrix, len(kept)

@@ -1,0 +1,80 @@
+"""What counts are kept apart by: documents, groups of them, or equal stretches of text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spacy_keyness.arrays import Ints, offsets_of, stretch_indices
+from spacy_keyness.corpus.storage.store import Part
+from spacy_keyness.text.tokens import PARAGRAPH_END
+
+_SHORTEST_PIECE_OF_PARAGRAPH = 300
+
+
+@dataclass(frozen=True)
+class Units:
+    count: int
+    of_document: Ints
+    """The unit in which each document starts."""
+    phases: Ints | None = None
+    """For segments: how many tokens of that unit come before the document."""
+    lengths: Ints | None = None
+    """For segments: after how many tokens the next unit starts, for each document."""
+
+    @classmethod
+    def whole(cls, documents: int) -> "Units":
+        return cls(1, np.zeros(documents, np.int64))
+
+    @classmethod
+    def by_document(cls, documents: int) -> "Units":
+        return cls(documents, np.arange(documents))
+
+    @cached_property
+    def are_documents(self) -> bool:
+        """If so, no unit has text in two shards."""
+        return self.phases is None and np.bincount(self.of_document).max() == 1
+
+    def stretches(self, part: Part) -> tuple[Ints, Ints]:
+        """The offsets of the part's stretches that each lie in one unit, and their units."""
+        units = self.of_document[part.documents]
+        if self.phases is None or self.lengths is None:
+            return part.offsets, units
+        phases, lengths = self.phases[part.documents], self.lengths[part.documents]
+        pieces = np.where(part.lengths > 0, (phases + part.lengths - 1) // lengths + 1, 0)
+        steps = stretch_indices(np.zeros_like(pieces), pieces)
+        within = np.maximum(steps * np.repeat(lengths, pieces) - np.repeat(phases, pieces), 0)
+        starts = np.repeat(part.offsets[:-1], pieces) + within
+        places = _places_to_cut(part, lengths)
+        cuts = places[np.searchsorted(places, np.append(starts, part.offsets[-1]))]
+        return cuts, np.repeat(units, pieces) + steps
+
+
+def _places_to_cut(part: Part, segment_lengths: Ints) -> Ints:
+    """Between paragraphs, since words burst within one; inside only those that are very long."""
+    ends = np.flatnonzero(part.ids == PARAGRAPH_END) + 1
+    sizes = np.diff(ends, prepend=0)
+    documents = part.documents_at(ends - 1) - part.documents.start
+    # A document with no paragraphs marked says nothing about where its topics change.
+    least = np.where(sizes == part.lengths[documents], 0, _SHORTEST_PIECE_OF_PARAGRAPH)
+    pieces = np.maximum(sizes // np.maximum(segment_lengths[documents], least), 1)
+    steps = stretch_indices(np.zeros_like(pieces), pieces)
+    starts = np.repeat(ends - sizes, pieces) + steps * np.repeat(sizes // pieces, pieces)
+    return np.append(starts, part.offsets[-1])
+
+
+def segments(tokens: Ints, order: Ints, groups: Ints, wanted: Ints) -> tuple[Units, Ints]:
+    """Each group's documents, laid end to end in this order, cut into about `wanted` equal units.
+
+    `tokens` is each document's length. Also gives each unit's group.
+    """
+    firsts, phases, lengths = (np.zeros(len(tokens), np.int64) for _ in range(3))
+    unit_groups: list[int] = []
+    for group, pieces in enumerate(wanted.tolist()):
+        documents = order[groups[order] == group]
+        offsets = offsets_of(tokens[documents])
+        length = max(1, -(-offsets[-1] // max(pieces, 1)))
+        steps, phases[documents] = np.divmod(offsets[:-1], length)
+        firsts[documents], lengths[documents] = len(unit_groups) + steps, length
+        unit_groups += [group] * -(-offsets[-1] // length)
+    return Units(len(unit_groups), firsts, phases, lengths), np.array(unit_groups, np.int64)

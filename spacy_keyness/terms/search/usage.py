@@ -1,0 +1,180 @@
+"""Where chosen terms occur, and how they are spelled there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from spacy_keyness.arrays import Ints, count_rows, counted_rows, number_rows
+from spacy_keyness.corpus.storage.store import Part
+from spacy_keyness.terms.finder import TermFinder, commonest
+from spacy_keyness.terms.lexicon import Grams, Lexicon
+from spacy_keyness.terms.matcher import Matcher, Matches
+from spacy_keyness.terms.patterns import EVERY_NGRAM
+from spacy_keyness.text.tokens import JOINER, WORD
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_SEPARATORS = pl.Series(["", " ", "-"])
+
+
+class Search:
+    """Finds the matches of some distinct terms. It is plain arrays, fit for `Corpus.map`."""
+
+    def __init__(self, lexicon: Lexicon, matcher: Matcher, grams: Grams) -> None:
+        self.matcher = matcher
+        self._word_of_type = lexicon.of_type
+        self._radix = len(lexicon.words)
+        lengths = np.count_nonzero(grams, axis=0)
+        self._allowed = []
+        # A trie, level by level: the prefixes' sorted keys, and the term that each is (or -1).
+        self._levels: list[tuple[Ints, Ints]] = []
+        nodes = np.zeros(grams.shape[1], np.int64)
+        for slot in range(matcher.lengths[-1]):
+            words = grams[slot] if slot < len(grams) else np.zeros_like(nodes)
+            is_wanted = np.zeros(self._radix, np.bool_)
+            is_wanted[words] = True
+            self._allowed.append(is_wanted.take(lexicon.of_type))
+            keys, nodes = np.unique(nodes * self._radix + words, return_inverse=True)
+            terms = np.full(len(keys), -1)
+            terms[nodes[lengths == slot + 1]] = np.flatnonzero(lengths == slot + 1)
+            self._levels.append((keys, terms))
+        self._first_nodes = np.zeros(self._radix, np.int64)
+        self._first_nodes[self._levels[0][0]] = np.arange(len(self._levels[0][0]))
+
+    def find(self, ids: Ints) -> Iterator[tuple[Ints, Matches]]:
+        """For each length: which term each hit is, and the hits."""
+        for matches in self.matcher.find(ids, self._allowed):
+            first, *others = (self._word_of_type.take(ids.take(place)) for place in matches.places)
+            nodes = self._first_nodes.take(first)
+            known = np.ones(len(nodes), np.bool_)
+            for words, (keys, _) in zip(others, self._levels[1:], strict=False):
+                wanted = nodes * self._radix + words
+                nodes = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+                known &= keys.take(nodes) == wanted
+            terms = self._levels[len(others)][1].take(nodes)
+            known &= terms >= 0
+            if known.all():
+                yield terms, matches
+            else:
+                hits = np.flatnonzero(known)
+                yield terms.take(hits), matches.where(hits)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How some terms are used in a corpus, in the order in which they were asked for."""
+
+    forms: pl.Series
+    """The commonest spelling; null for a term that never occurs."""
+    patterns: pl.Series
+    """The commonest pattern; for words and n-grams, the commonest parts of speech."""
+    by_document: "csr_array"
+    """Documents × terms."""
+    hits: tuple[Ints, Ints] | None
+    """On request: each occurrence's term, and how many words of the corpus come before it."""
+
+
+def usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, *, hits: bool = False) -> Usage:
+    from scipy.sparse import csr_array
+
+    corpus = finder.corpus
+    job = (Search(finder.lexicon, matcher, grams), corpus.store.kinds, hits)
+    words_before = np.cumsum(corpus.sizes) - corpus.sizes
+    spellings: dict[int, list[NDArray[np.uint32]]] = {length: [] for length in matcher.lengths}
+    cells, terms, positions = [], [], []
+    for part in corpus.map(_use_in_part, job):
+        for length, used in part.items():
+            spellings[length].append(used.spellings)
+            cells.append(used.cells)
+            terms.append(used.terms)
+            positions.append(used.positions + words_before[used.first_document])
+
+    documents, columns, counts = np.concatenate(cells, axis=1).view(np.int32)
+    by_document = csr_array((counts, (documents, columns)), shape=(len(corpus), grams.shape[1]))
+    spelled = pl.concat(
+        _spelled(corpus.store.types, matcher, np.concatenate(rows, axis=1))
+        for rows in spellings.values()
+    )
+    # A row for each term, so that one which never occurs keeps its place.
+    blank = pl.DataFrame({"term": np.arange(grams.shape[1], dtype=np.uint32)})
+    spelled = pl.concat([spelled, blank.with_columns(count=pl.lit(0, pl.Int64))], how="diagonal")
+    return Usage(
+        commonest(spelled, "term", "form"),
+        commonest(spelled, "term", "pattern"),
+        by_document,
+        (np.concatenate(terms), np.concatenate(positions)) if hits else None,
+    )
+
+
+@dataclass(frozen=True)
+class _Used:
+    spellings: NDArray[np.uint32]
+    """Columns: the term, its pattern, its types with a separator between each two, the count."""
+    cells: NDArray[np.uint32]
+    """Columns: the document, the term, the count."""
+    terms: Ints
+    positions: Ints
+    first_document: int
+
+
+def _use_in_part(job: tuple[Search, NDArray[np.uint8], bool], part: Part) -> dict[int, _Used]:
+    search, kinds, with_hits = job
+    ids = part.ids
+    spaces = part.spaces if search.matcher.lengths[-1] > 1 else None
+    words_so_far = np.cumsum((kinds == WORD).take(ids), dtype=np.int32) if with_hits else None
+    used = {}
+    for terms, matches in search.find(ids):
+        columns = [terms, matches.patterns, ids.take(matches.places[0])]
+        for before, place in zip(matches.places, matches.places[1:], strict=False):
+            assert spaces is not None
+            is_next = place == before + 1
+            hyphenated = (place == before + 2) & (kinds.take(ids.take(before + 1)) == JOINER)
+            columns += [np.where(is_next, spaces.take(before), 1 + hyphenated), ids.take(place)]
+        starts = matches.places[0]
+        used[len(matches.places)] = _Used(
+            counted_rows(columns),
+            counted_rows([part.documents_at(starts), terms]),
+            terms.astype(np.int32) if with_hits else terms[:0].copy(),
+            starts[:0].copy() if words_so_far is None else words_so_far.take(starts) - 1,
+            part.documents.start,
+        )
+    return used
+
+
+def _spelled(types: pl.DataFrame, matcher: Matcher, rows: NDArray[np.uint32]) -> pl.DataFrame:
+    terms, patterns, *spelling, counts = rows
+    form, pattern = types["text"].gather(spelling[0]), types["pos"].gather(spelling[0])
+    for separators, following in zip(spelling[1::2], spelling[2::2], strict=True):
+        form += _SEPARATORS.gather(separators) + types["text"].gather(following)
+        pattern += " " + types["pos"].gather(following)
+    if matcher.patterns != (EVERY_NGRAM,):
+        pattern = pl.Series([known.text for known in matcher.patterns]).gather(patterns)
+    columns = {"form": form, "pattern": pattern.str.strip_chars(), "count": counts.astype(np.int64)}
+    return pl.DataFrame({"term": terms, **columns})
+
+
+def run_counts(finder: TermFinder, runs: Grams) -> NDArray[np.int64]:
+    """How often each run of words occurs, whatever its parts of speech. Runs may repeat."""
+    distinct, numbers = number_rows(list(runs))
+    matcher = finder.matcher(
+        [EVERY_NGRAM],
+        range(1, len(runs) + 1),
+        skip_function_words=finder.counting.skip_function_words,
+    )
+    totals = np.zeros(distinct.shape[1], np.int64)
+    if len(totals):
+        for terms, counts in finder.corpus.map(
+            _count_hits, Search(finder.lexicon, matcher, distinct)
+        ):
+            totals[terms] += counts
+    return totals.take(numbers)
+
+
+def _count_hits(search: Search, part: Part) -> tuple[Ints, Ints]:
+    (terms,), counts = count_rows([np.concatenate([terms for terms, _ in search.find(part.ids)])])
+    return terms, counts

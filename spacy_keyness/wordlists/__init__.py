@@ -1,0 +1,1 @@
+"""Frequency lists as a side: general language, and lists made to count as our text does."""

@@ -1,0 +1,75 @@
+"""The built-in reference: how often a word is used in the language at large, from wordfreq."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+
+from spacy_keyness.arrays import Floats
+from spacy_keyness.errors import InputError
+from spacy_keyness.terms.count_list import CountList
+from spacy_keyness.text.clitics import CLITIC_PIECE, joined_forms
+from spacy_keyness.text.languages import LANGUAGES
+
+GENERAL = "general"
+NOMINAL_SIZE = 10**9
+"""wordfreq gives rates and no size. Against a corpus this large, the size hardly moves a score."""
+
+_UNLISTED_RATE = 1e-6
+"""What a word that wordfreq lacks is given: names and misprints would win with their true rate."""
+_HAS_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class GeneralList(CountList):
+    @property
+    def is_general(self) -> bool:
+        return True
+
+    def lookup(self, terms: Sequence[str]) -> Floats:
+        lang, conflation = self.counting["lang"], self.counting["conflate"]
+        rates = {term: 0.0 if term in conflation else _rate(term, lang) for term in terms}
+        for old, new in conflation.items():
+            if new in rates:
+                rates[new] += np.nan_to_num(_rate(old, lang))
+        counts = np.round(np.array([rates[term] for term in terms], np.float64) * self.size)
+        return self._where_comparable(counts, terms)
+
+
+def general_list(lang: str, conflation: Mapping[str, str] | None = None) -> GeneralList:
+    name = LANGUAGES[lang].name if lang in LANGUAGES else lang
+    counting = {"terms": "words", "attr": "lower", "lang": lang, "conflate": dict(conflation or {})}
+    return GeneralList(f"general {name}", NOMINAL_SIZE, {}, counting)
+
+
+@cache
+def _rates(lang: str) -> dict[str, float]:
+    import wordfreq
+
+    if lang not in wordfreq.available_languages():
+        raise InputError(
+            f"There are no built-in frequencies for the language {lang}. Name the language with "
+            "--lang, or give a reference corpus."
+        )
+    return wordfreq.get_frequency_dict(lang)
+
+
+def _rate(word: str, lang: str) -> float:
+    """NaN for numbers and clitics, which wordfreq counts in a way of its own."""
+    from wordfreq.preprocess import preprocess_text
+
+    rates = _rates(lang)
+    if "'" in word or not _HAS_LETTER.search(word) or word[0].isdigit():
+        return np.nan
+    if lang == "en" and re.fullmatch(CLITIC_PIECE, word):
+        return np.nan
+    listed = preprocess_text(word, cast(Any, lang)).strip(".-")
+    forms = joined_forms(listed) if lang == "en" else [listed]
+    rate = sum(rates.get(form, 0) for form in forms)
+    if not rate and "-" in listed:
+        # wordfreq splits at hyphens; a compound is at most as common as its rarest part.
+        rate = min(rates.get(part, 0) for part in listed.split("-"))
+    return rate or _UNLISTED_RATE
