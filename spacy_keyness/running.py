@@ -1,4 +1,4 @@
-"""Runs one function over many shards: on this machine's cores, or on a Dask cluster."""
+"""Runs one function over many items: on this machine's cores, or on a Dask cluster."""
 
 import ctypes
 import logging
@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from math import inf
 from typing import Any, TypeVar
 
 from spacy_keyness.errors import InputError, OptionError
@@ -25,6 +26,22 @@ _WAIT_FOR_WORKERS_SECONDS = 30
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def thread_map(jobs: int, *, ahead: float = inf, wait: bool = True) -> Iterator[Callable]:
+    """A `map` over `jobs` threads, with at most `ahead` items under way.
+
+    On the way out, work that has not begun is dropped. `wait` is for the work that has.
+    """
+    if jobs <= 1:
+        yield map
+        return
+    pool = ThreadPoolExecutor(jobs, "keyness")
+    try:
+        yield lambda work, items: _results_in_order(map(partial(pool.submit, work), items), ahead)
+    finally:
+        pool.shutdown(wait, cancel_futures=True)
 
 
 @dataclass(frozen=True)
@@ -45,19 +62,14 @@ class Runner:
         """`function(shared, item)` for each item, in order, with only a few under way at once."""
         if self.scheduler is not None:
             return self._map_on_cluster(function, shared, items)
-        if self.jobs == 1:
-            return (function(shared, item) for item in items)
-        return self._map_on_threads(function, shared, items)
+        return self._map_on_threads(partial(function, shared), items)
 
     def _map_on_threads(
-        self, function: Callable[[Shared, Item], Outcome], shared: Shared, items: Iterable[Item]
+        self, work: Callable[[Item], Outcome], items: Iterable[Item]
     ) -> Iterator[Outcome]:
-        pool = ThreadPoolExecutor(self.jobs)
-        try:
-            futures = (pool.submit(function, shared, item) for item in items)
-            yield from _results_in_order(futures, 2 * self.jobs)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        # A shard can take seconds, which Ctrl-C should not wait for.
+        with thread_map(self.jobs, ahead=2 * self.jobs, wait=False) as run:
+            yield from run(work, items)
 
     def _map_on_cluster(
         self, function: Callable[[Shared, Item], Outcome], shared: Shared, items: Iterable[Item]
@@ -71,7 +83,7 @@ class Runner:
             yield from _results_in_order(futures, 2 * sum(client.nthreads().values()) + 1)
 
 
-def _results_in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
+def _results_in_order(futures: Iterable[Any], ahead: float) -> Iterator[Any]:
     waiting: deque[Any] = deque()
     for future in futures:
         waiting.append(future)

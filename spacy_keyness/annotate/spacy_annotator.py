@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from spacy_keyness.annotate.annotator import Advance
-from spacy_keyness.annotate.fast.threads import one_blas_thread
+from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.plans import Plan, one_line
 from spacy_keyness.annotate.workers import Workers
 from spacy_keyness.errors import InputError

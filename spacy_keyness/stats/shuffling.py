@@ -6,7 +6,6 @@ so that rare, common and bursty terms can share one null distribution; see docs/
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from math import ceil, comb
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from spacy_keyness.running import thread_map
 from spacy_keyness.stats.contingency import Floats, Table, divide
 
 Singles = NDArray[np.float32]
@@ -70,8 +70,8 @@ def shuffle_units(
             levels[block] = _tally_block(pooled, design, histogram)
         return histogram
 
-    with ThreadPoolExecutor(jobs) as threads:
-        histogram = np.add.reduce(list(threads.map(tally, range(jobs))))
+    with thread_map(jobs) as run:
+        histogram = np.add.reduce(list(run(tally, range(jobs))))
     return _q_by_level(histogram, levels)[levels]
 
 

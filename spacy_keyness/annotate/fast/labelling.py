@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.fast.features import Features
 from spacy_keyness.annotate.fast.network import Network, Weights
-from spacy_keyness.annotate.fast.threads import one_blas_thread, thread_map
+from spacy_keyness.running import thread_map
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
 BLOCK = 1_536

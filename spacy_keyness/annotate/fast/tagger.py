@@ -8,12 +8,12 @@ from spacy.language import Language
 
 from spacy_keyness.annotate.annotator import Advance, Annotator
 from spacy_keyness.annotate.fast.architecture import UnsupportedError, read_weights
+from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.fast.chunks import Tokenized
 from spacy_keyness.annotate.fast.features import Features
 from spacy_keyness.annotate.fast.labelling import Labeller
 from spacy_keyness.annotate.fast.readings import Readings, Steps
 from spacy_keyness.annotate.fast.splitting import Splitter
-from spacy_keyness.annotate.fast.threads import one_blas_thread
 from spacy_keyness.annotate.fast.tokenizer import TokenizingAnnotator, splitter_for
 from spacy_keyness.text.docs import docs_to_tokens
 from spacy_keyness.text.tokens import Tokens

@@ -1,8 +1,6 @@
-"""Threads for the network, each with one BLAS thread."""
+"""One BLAS thread while tagging: our own threads and processes already fill the cores."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import cache
 from threading import Lock
 
@@ -36,16 +34,3 @@ def _blas() -> ThreadpoolController:
 
 
 one_blas_thread = _OneBlasThread()
-
-
-@contextmanager
-def thread_map(jobs: int) -> Iterator[Callable]:
-    """A `map` over `jobs` threads. Work that has not begun is dropped on the way out."""
-    if jobs <= 1:
-        yield map
-        return
-    pool = ThreadPoolExecutor(jobs, "keyness-tagger")
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
