@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from threading import Lock
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -83,6 +84,7 @@ class Store:
     settings: dict[str, Any]
     """How the tokens were made: `lang`, `source`, `has_lemmas`, `has_pos` and the pipeline."""
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
@@ -95,11 +97,18 @@ class Store:
 
     def remember(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """What `make` gives, kept for the next question to this corpus."""
-        kept = self._memory.pop(key) if key in self._memory else make()
-        self._memory[key] = kept
-        if len(self._memory) > _MOST_REMEMBERED:
-            del self._memory[next(iter(self._memory))]
-        return kept
+        with self._lock:
+            if key in self._memory:
+                return self._memory.setdefault(key, self._memory.pop(key))  # now the newest
+        made = make()  # unlocked, since it may ask for more, from any thread
+        with self._lock:
+            made = self._memory.setdefault(key, made)
+            if len(self._memory) > _MOST_REMEMBERED:
+                del self._memory[next(iter(self._memory))]
+        return made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Store, (self.types, self.shards, self.layout, self.fields, self.settings)
 
     def parts(self, rows: Ints) -> Iterator["Part"]:
         """These documents, cut wherever the shard changes."""
@@ -131,10 +140,11 @@ class Store:
 
     def followed_by(self, other: "Store") -> "Store":
         """Both stores as one, with no token copied. The latest pair is kept, with its lexicon."""
-        kept = self._memory.get("followed by")
-        if kept is None or kept[0] is not other:
-            kept = self._memory["followed by"] = other, self._joined_with(other)
-        return kept[1]
+        latest: dict[Store, Store] = self.remember("followed by", dict)
+        if (joined := latest.get(other)) is None:
+            latest.clear()
+            joined = latest[other] = self._joined_with(other)
+        return joined
 
     def _joined_with(self, other: "Store") -> "Store":
         both_have = {
