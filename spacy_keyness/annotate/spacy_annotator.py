@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -132,10 +133,8 @@ def _join(tokens: Tokens, pieces: list[Piece], documents: int) -> Tokens:
     ends = np.cumsum(tokens.lengths) - 1
     was_cut = (followers != "\n") & (tokens.lengths > 0)
     tokens.spaces[ends[was_cut] - 1] = followers[was_cut] == " "
+    is_kept = np.ones(len(tokens.ids), np.bool_)
+    is_kept[ends[was_cut]] = False
+    tokens = tokens.only(is_kept)
     owners = np.array([piece.document for piece in pieces], np.int64)
-    return Tokens(
-        tokens.types,
-        np.delete(tokens.ids, ends[was_cut]),
-        np.delete(tokens.spaces, ends[was_cut]),
-        np.bincount(owners, tokens.lengths - was_cut, documents).astype(np.int64),
-    )
+    return replace(tokens, lengths=np.bincount(owners, tokens.lengths, documents).astype(np.int64))

@@ -1,31 +1,34 @@
 """The Penn Treebank's convention for hyphens, with *Rolls-Royce* as one word."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from spacy_keyness.arrays import Mask, offsets_of, sum_stretches
+from spacy_keyness.arrays import Mask
 from spacy_keyness.text.tokens import JOINER, Tokens, TokenType
 
 _PARTICIPLES = ("VBN", "VBG")
 
 
 def join_hyphens(tokens: Tokens) -> tuple[Tokens, Mask]:
-    """The tokens with each hyphenated word as one, and which of the old tokens end a new one."""
+    """The tokens with each hyphenated word as one, and which of the old tokens end a new one.
+
+    In every column, the word has the value of its last piece.
+    """
     tokens, kinds = tokens.classified()
     is_joiner = (kinds == JOINER).take(tokens.ids)
     is_last = ~(is_joiner | np.roll(is_joiner, -1))
     lasts = np.flatnonzero(is_last)
     spans = np.diff(lasts, prepend=-1)
 
-    ids = tokens.ids[lasts]
+    joined = tokens.only(is_last)
     compounds: dict[tuple[int, ...], int] = {}
     for place in np.flatnonzero(spans > 1).tolist():
         pieces = tuple(tokens.ids[lasts[place] - spans[place] + 1 : lasts[place] + 1].tolist())
-        ids[place] = len(tokens.types) + compounds.setdefault(pieces, len(compounds))
+        joined.ids[place] = len(tokens.types) + compounds.setdefault(pieces, len(compounds))
     types = [*tokens.types, *(_compound([tokens.types[i] for i in key]) for key in compounds)]
-    lengths = sum_stretches(is_last, offsets_of(tokens.lengths))
-    return Tokens(types, ids, tokens.spaces[lasts], lengths), is_last
+    return replace(joined, types=types), is_last
 
 
 def _compound(pieces: Sequence[TokenType]) -> TokenType:

@@ -1,13 +1,14 @@
 """Token columns: the one shape that tagged text has, wherever it came from."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, offsets_of, take_stretches
+from spacy_keyness.arrays import Ints, Mask, offsets_of, sum_stretches, take_stretches
 
 TokenType = tuple[str, str, str, str]
 """Text, lemma, universal POS and fine tag. What is not known is the empty string."""
@@ -31,6 +32,47 @@ def is_word(text: str) -> bool:
 
 
 @dataclass(frozen=True)
+class Column:
+    """Declares a value for each token, beside its type and its space. Its name identifies it.
+
+    The declaration travels with the values, so code that has never heard of it passes it on.
+    """
+
+    name: str
+    dtype: str = field(compare=False)
+    missing: int | float = field(compare=False)
+    """The value for a token whose source lacks the column."""
+
+    def among(self, extras: "Extras", length: int) -> NDArray[Any]:
+        return extras[self] if self in extras else np.full(length, self.missing, self.dtype)
+
+
+Extras = Mapping[Column, NDArray[Any]]
+
+
+class HasColumns(Protocol):
+    @property
+    def ids(self) -> NDArray[np.uint32]: ...
+
+    @property
+    def spaces(self) -> NDArray[np.bool_]: ...
+
+    @property
+    def extras(self) -> Collection[Column]: ...
+
+    def column(self, column: Column) -> NDArray[Any]:
+        """Its values: all `column.missing` if it is not among `extras`."""
+
+
+def joined_extras(parts: Sequence[HasColumns]) -> Extras:
+    """Every column that any of these consecutive parts has."""
+    return {
+        column: np.concatenate([part.column(column) for part in parts])
+        for column in dict.fromkeys(column for part in parts for column in part.extras)
+    }
+
+
+@dataclass(frozen=True)
 class Tokens:
     """Consecutive documents as integer columns over a list of types.
 
@@ -45,6 +87,15 @@ class Tokens:
     """Whether white space follows the token inside its paragraph. False for a boundary."""
     lengths: NDArray[np.int64]
     """Each document's number of tokens, boundaries included."""
+    extras: Extras = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for column, values in self.extras.items():
+            if (values.dtype, values.shape) != (column.dtype, self.ids.shape):
+                raise ValueError(f"{column.name} needs one {column.dtype} for each token")
+
+    def column(self, column: Column) -> NDArray[Any]:
+        return column.among(self.extras, len(self.ids))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Tokens"]) -> "Tokens":
@@ -60,15 +111,22 @@ class Tokens:
             np.concatenate(ids),
             np.concatenate([np.empty(0, np.bool_), *(part.spaces for part in parts)]),
             np.concatenate([np.empty(0, np.int64), *(part.lengths for part in parts)]),
+            joined_extras(parts),
         )
 
     def take(self, documents: Ints) -> "Tokens":
         """These documents, in this order."""
         starts, lengths = offsets_of(self.lengths)[documents], self.lengths[documents]
-        ids, spaces = (
-            take_stretches(column, starts, lengths) for column in (self.ids, self.spaces)
-        )
-        return Tokens(self.types, ids, spaces, lengths)
+        return self._cut(lambda values: take_stretches(values, starts, lengths), lengths)
+
+    def only(self, is_kept: Mask) -> "Tokens":
+        """The same documents with only these tokens."""
+        lengths = sum_stretches(is_kept, offsets_of(self.lengths))
+        return self._cut(lambda values: values[is_kept], lengths)
+
+    def _cut(self, cut: Callable[[NDArray], NDArray], lengths: NDArray[np.int64]) -> "Tokens":
+        extras = {column: cut(values) for column, values in self.extras.items()}
+        return Tokens(self.types, cut(self.ids), cut(self.spaces), lengths, extras)
 
     def classified(self) -> tuple["Tokens", NDArray[np.uint8]]:
         """The same tokens with types of their own for joiners, and the kind of each type."""
@@ -89,4 +147,4 @@ class Tokens:
         ids[places] = len(self.types) + numbers
         types = [*self.types, *(self.types[hyphen] for hyphen in hyphens)]
         kinds = np.concatenate([kinds, np.full(len(hyphens), JOINER, np.uint8)])
-        return Tokens(types, ids, self.spaces, self.lengths), kinds
+        return replace(self, types=types, ids=ids), kinds

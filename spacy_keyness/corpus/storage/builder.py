@@ -59,8 +59,9 @@ class StoreBuilder:
         ids = numbers.take(tokens.ids)
         for first, last in pairwise(_shard_cuts(offsets)):
             stretch = slice(offsets[first], offsets[last])
+            extras = {column: values[stretch] for column, values in tokens.extras.items()}
             self._add_documents(
-                MemoryShard(ids[stretch], tokens.spaces[stretch]),
+                MemoryShard(ids[stretch], tokens.spaces[stretch], extras),
                 {
                     "start": offsets[first:last] - offsets[first],
                     "length": tokens.lengths[first:last],
@@ -117,10 +118,7 @@ class StoreBuilder:
     def _close_shard(self) -> None:
         if not self._waiting:
             return
-        shard = MemoryShard(
-            np.concatenate([waiting.ids for waiting in self._waiting]),
-            np.concatenate([waiting.spaces for waiting in self._waiting]),
-        )
+        shard = MemoryShard.of(self._waiting)
         self._waiting = []
         self._shard_count += 1
         if self._keep is None:

@@ -1,7 +1,7 @@
 """The file format of saved corpora and of the cache: Parquet tables and NumPy columns in a zip.
 
 One file can be replaced atomically and sent on. Nothing in it is compressed by the zip, so the
-token columns can be mapped where they lie. docs/saved-corpora.md describes the members.
+token columns can be mapped where they lie. docs/large-corpora.md describes the members.
 """
 
 import io
@@ -11,6 +11,7 @@ import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -23,14 +24,16 @@ from spacy_keyness.corpus.storage.postings import Postings
 from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, Shard, Store
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import written_whole
+from spacy_keyness.text.tokens import Column
 
 SUFFIX = ".keyness"
 FORMAT = "spacy-keyness corpus"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _FORMAT_MEMBER = "keyness.json"
 _HEADER = struct.Struct("<26xHH")
 _POSTINGS = ("postings_types", "postings_offsets", "postings_places")
+_EXTRA = "extra_"
 _ALIGNMENT = 64
 _PADDING_FIELD = 0xD935
 _DAMAGE = (
@@ -62,23 +65,25 @@ class CorpusWriter:
         self._file = file
         self._archive = archive
         self._with_postings = with_postings
-        self._shards = 0
+        self._extras: list[list[dict[str, Any]]] = []
         self._write(
             _FORMAT_MEMBER, json.dumps({"format": FORMAT, "version": FORMAT_VERSION}).encode()
         )
 
     def add_shard(self, shard: Shard) -> None:
         columns: dict[str, NDArray[Any]] = {"type": shard.ids, "space": shard.spaces}
+        columns |= {_EXTRA + column.name: shard.column(column) for column in shard.extras}
         if self._with_postings:
             columns |= zip(_POSTINGS, shard.postings or Postings.of(shard.ids), strict=True)
         for name, column in columns.items():
             buffer = io.BytesIO()
             np.save(buffer, column.astype(column.dtype.newbyteorder("<")), allow_pickle=False)
-            self._write(_column_member(self._shards, name), buffer.getvalue())
-        self._shards += 1
+            self._write(_column_member(len(self._extras), name), buffer.getvalue())
+        self._extras.append([asdict(column) for column in shard.extras])
 
     def finish(self, store: Store) -> None:
         self._write("settings.json", json.dumps(store.settings, indent=1).encode())
+        self._write("columns.json", json.dumps(self._extras).encode())
         for name in ("types", "layout", "fields"):
             buffer = io.BytesIO()
             getattr(store, name).write_parquet(buffer, compression="lz4", statistics=False)
@@ -116,12 +121,12 @@ class CorpusFile:
         with self._reporting_damage(), path.open("rb") as file:
             self._members = {member.filename: member for member in zipfile.ZipFile(file).infolist()}
             self._map = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            version = json.loads(bytes(self._member(_FORMAT_MEMBER)))["version"]
-            is_newer = version > FORMAT_VERSION
+            self._version = self._json(_FORMAT_MEMBER)["version"]
+            is_newer = self._version > FORMAT_VERSION
         if is_newer:
             raise InputError(
-                f"{path} was saved in format {version}, and this release reads up to format "
-                f"{FORMAT_VERSION}. Upgrade spacy-keyness, or index the texts again."
+                f"{path} was saved in format {self._version}, and this release reads up to "
+                f"format {FORMAT_VERSION}. Upgrade spacy-keyness, or index the texts again."
             )
 
     def has(self, member: str) -> bool:
@@ -135,21 +140,21 @@ class CorpusFile:
         with self._reporting_damage():
             data = self._member(_column_member(shard, name))
             (header_length,) = struct.unpack_from("<H", data, 8)
-            return np.frombuffer(data, dtype, offset=10 + header_length)
+            return np.frombuffer(data, np.dtype(dtype).newbyteorder("<"), offset=10 + header_length)
 
     def store(self) -> Store:
         types, layout, fields = (self.table(name) for name in ("types", "layout", "fields"))
         with self._reporting_damage():
-            settings = json.loads(bytes(self._member("settings.json")))
-            if (types.schema, layout.schema, len(fields)) != (
-                TYPE_SCHEMA,
-                LAYOUT_SCHEMA,
-                len(layout),
-            ):
+            count = layout["shard"][-1] + 1 if len(layout) else 0
+            extras = self._json("columns.json") if self._version > 1 else [[]] * count
+            found = types.schema, layout.schema, len(fields), len(extras)
+            if found != (TYPE_SCHEMA, LAYOUT_SCHEMA, len(layout), count):
                 raise ValueError("the tables do not fit together")
-        count = layout["shard"][-1] + 1 if len(layout) else 0
-        shards = [_SavedShard(self, number) for number in range(count)]
-        return Store(types, shards, layout, fields, settings)
+            shards = [_SavedShard(self, *numbered) for numbered in enumerate(extras)]
+            return Store(types, shards, layout, fields, self._json("settings.json"))
+
+    def _json(self, name: str) -> Any:
+        return json.loads(bytes(self._member(name)))
 
     def _member(self, name: str) -> memoryview:
         member = self._members[name]
@@ -174,7 +179,8 @@ class CorpusFile:
 
 
 class _SavedShard:
-    def __init__(self, file: CorpusFile, number: int) -> None:
+    def __init__(self, file: CorpusFile, number: int, extras: list[dict[str, Any]]) -> None:
+        self.extras = [Column(extra["name"], extra["dtype"], extra["missing"]) for extra in extras]
         self._file = file
         self._number = number
         self._columns: dict[str, NDArray[Any]] = {}
@@ -192,6 +198,12 @@ class _SavedShard:
         if not self._file.has(_column_member(self._number, _POSTINGS[0])):
             return None
         return Postings(*(self._column(name, "<u4") for name in _POSTINGS))
+
+    def column(self, column: Column) -> NDArray[Any]:
+        for saved in self.extras:
+            if saved == column:
+                return self._column(_EXTRA + saved.name, saved.dtype)
+        return column.among({}, len(self.spaces))
 
     def _column(self, name: str, dtype: str) -> NDArray[Any]:
         if name not in self._columns:

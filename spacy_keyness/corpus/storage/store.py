@@ -1,6 +1,6 @@
 """The token columns of a whole corpus, in shards over one table of types."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, offsets_of, run_offsets, take_stretches
 from spacy_keyness.corpus.storage.postings import Postings, search
-from spacy_keyness.text.tokens import BOUNDARY, BOUNDARY_TYPES, Tokens
+from spacy_keyness.text.tokens import (
+    BOUNDARY,
+    BOUNDARY_TYPES,
+    Column,
+    Extras,
+    HasColumns,
+    Tokens,
+    joined_extras,
+)
 
 Kept = TypeVar("Kept")
 
@@ -32,14 +40,8 @@ LAYOUT_SCHEMA = pl.Schema(
 _MOST_REMEMBERED = 16
 
 
-class Shard(Protocol):
+class Shard(HasColumns, Protocol):
     """The tokens of some whole documents."""
-
-    @property
-    def ids(self) -> NDArray[np.uint32]: ...
-
-    @property
-    def spaces(self) -> NDArray[np.bool_]: ...
 
     @property
     def postings(self) -> Postings | None: ...
@@ -49,7 +51,16 @@ class Shard(Protocol):
 class MemoryShard:
     ids: NDArray[np.uint32]
     spaces: NDArray[np.bool_]
+    extras: Extras = field(default_factory=dict)
     postings: None = None
+
+    def column(self, column: Column) -> NDArray[Any]:
+        return column.among(self.extras, len(self.ids))
+
+    @classmethod
+    def of(cls, parts: Sequence[HasColumns]) -> "MemoryShard":
+        ids, spaces = [part.ids for part in parts], [part.spaces for part in parts]
+        return cls(np.concatenate(ids), np.concatenate(spaces), joined_extras(parts))
 
 
 @dataclass(frozen=True)
@@ -70,6 +81,13 @@ class _ShiftedShard:
     @property
     def spaces(self) -> NDArray[np.bool_]:
         return self.shard.spaces
+
+    @property
+    def extras(self) -> Collection[Column]:
+        return self.shard.extras
+
+    def column(self, column: Column) -> NDArray[Any]:
+        return self.shard.column(column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,9 +138,8 @@ class Store:
 
     def tokens(self, rows: Ints) -> Tokens:
         """These documents with only the types that they use."""
-        parts = list(self.parts(rows))
-        ids = np.concatenate([part.ids for part in parts])
-        used = np.flatnonzero(np.bincount(ids))
+        shard = MemoryShard.of(list(self.parts(rows)))
+        used = np.flatnonzero(np.bincount(shard.ids))
         boundaries = used[self.kinds[used] == BOUNDARY]
         used = used[self.kinds[used] != BOUNDARY]
         numbers = np.zeros(len(self.types), np.uint32)
@@ -133,9 +150,10 @@ class Store:
         columns = (column.to_list() for column in self.types[used].drop("kind"))
         return Tokens(
             [*BOUNDARY_TYPES, *zip(*columns, strict=True)],
-            numbers.take(ids),
-            np.concatenate([part.spaces for part in parts]),
-            np.concatenate([part.lengths for part in parts]),
+            numbers.take(shard.ids),
+            shard.spaces,
+            self.columns["length"].take(rows),
+            shard.extras,
         )
 
     def followed_by(self, other: "Store") -> "Store":
@@ -167,6 +185,7 @@ class Part:
 
     def __init__(self, shard: Shard, starts: Ints, lengths: Ints, first: int) -> None:
         self.shard = shard
+        self.extras = shard.extras
         self.starts = starts
         """Where each document starts in the shard."""
         self._ids: NDArray[np.uint32] | None = None
@@ -186,6 +205,9 @@ class Part:
     @property
     def spaces(self) -> NDArray[np.bool_]:
         return take_stretches(self.shard.spaces, self.starts, self.lengths)
+
+    def column(self, column: Column) -> NDArray[Any]:
+        return take_stretches(self.shard.column(column), self.starts, self.lengths)
 
     def places_of(self, types: NDArray[np.uint32]) -> NDArray[np.int64]:
         """Where the tokens of these types are in `ids`, ascending."""
@@ -211,5 +233,5 @@ class Part:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A part takes its tokens along to a cluster, whose workers may not see our disk.
-        shard = MemoryShard(self.ids, self.spaces)
+        shard = MemoryShard(self.ids, self.spaces, joined_extras([self]))
         return Part, (shard, self.offsets[:-1], self.lengths, self.documents.start)
