@@ -16,7 +16,6 @@ from spacy_keyness.corpus.select import Conditions, matching, parse_conditions
 from spacy_keyness.corpus.storage.builder import StoreBuilder
 from spacy_keyness.corpus.storage.saved import corpus_writer
 from spacy_keyness.corpus.storage.store import Part, Store
-from spacy_keyness.read.objects import documents_in
 from spacy_keyness.running import Outcome, Runner, Shared
 
 if TYPE_CHECKING:
@@ -57,15 +56,19 @@ class Corpus:
     ) -> "Corpus":
         """Tag texts. `fields` has a mapping for each, such as `{"party": "Whig"}`."""
         with Loader(options) as loader:
-            return cls._whole(loader.build(documents_in(texts, fields)), "texts", loader)
+            return cls._whole(loader.build(loader.documents(texts, fields)), "texts", loader)
 
     @classmethod
     def from_docs(
-        cls, docs: Iterable["Doc"], fields: Iterable[Mapping[str, Any]] | None = None
+        cls,
+        docs: Iterable["Doc"],
+        fields: Iterable[Mapping[str, Any]] | None = None,
+        *,
+        date_order: str | None = None,
     ) -> "Corpus":
-        """Take spaCy Docs as they are tagged. `fields` has a mapping for each."""
-        with Loader({}) as loader:
-            return cls._whole(loader.build(documents_in(docs, fields)), "Docs", loader)
+        """Take spaCy Docs as they are tagged. `fields` adds to the `user_data` of each."""
+        with Loader({"date_order": date_order}) as loader:
+            return cls._whole(loader.build(loader.documents(docs, fields)), "Docs", loader)
 
     @classmethod
     def load(cls, source: Any, loader: Loader) -> "Corpus":

@@ -131,7 +131,10 @@ class Loader:
             return CorpusFile(Path(source)).store()
         if is_path(source) or hasattr(source, "columns"):
             return self.build(read_documents(source, self._reading, self.notes), keep)
-        return self.build(documents_in(source), keep)
+        return self.build(self.documents(source), keep)
+
+    def documents(self, items: Any, fields: Any = None) -> Documents:
+        return documents_in(items, fields, self._reading, self.notes)
 
     def build(self, documents: Documents, keep: KeepShard | None = None) -> Store:
         builder = StoreBuilder(keep)

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.values import FieldMaker, overlay
+from spacy_keyness.read.fields.values import FieldMaker, Record, overlay
 from spacy_keyness.read.files import File, without_suffix
 from spacy_keyness.read.log import Log, quoted
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.records import Record, RecordTable, columns_of
+from spacy_keyness.read.tables.records import RecordTable, columns_of
 
 _KEY_NAME = re.compile(r"(?:file|doc|document|text)?[ _-]?(?:name|id|path)?")
 

@@ -1,11 +1,17 @@
 """Documents that are given in Python: texts and spaCy Docs, with their fields."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
-from spacy_keyness.errors import InputError
-from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
+from spacy_keyness.errors import InputError, check_choice
+from spacy_keyness.read.fields.dates import DATE_ORDERS
+from spacy_keyness.read.fields.values import FieldMaker, Record, as_record, user_record
+from spacy_keyness.read.log import Log
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.records import frame_table
+from spacy_keyness.read.types import Fields, ReadOptions, TaggedDocuments, TextDocument
 from spacy_keyness.text.docs import docs_to_tokens
 
 if TYPE_CHECKING:
@@ -13,10 +19,16 @@ if TYPE_CHECKING:
 
 Documents = Iterable[TextDocument | TaggedDocuments]
 _DOC_BATCH_TOKENS = 100_000
+_ONE_EACH = "Give one mapping for each document."
 
 
-def documents_in(items: Any, fields: Iterable[Mapping[str, Any]] | None = None) -> Documents:
-    """The documents of an iterable of texts or of Docs, or of one Doc."""
+def documents_in(items: Any, fields: Any, options: ReadOptions, notes: list[str]) -> Documents:
+    """The documents of an iterable of texts or of Docs, or of one Doc.
+
+    `fields` is a mapping for each, a frame or None. `notes` is added to once they have run out.
+    """
+    if options.date_order is not None:
+        check_choice("--date-order", options.date_order, DATE_ORDERS)
     if hasattr(items, "to_array"):
         items = [items]
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
@@ -24,11 +36,30 @@ def documents_in(items: Any, fields: Iterable[Mapping[str, Any]] | None = None) 
             f"Cannot take documents from {type(items).__name__}. Give a path, a Corpus, a data "
             "frame, a list of texts or spaCy Docs."
         )
-    for kind, run in groupby(_with_fields(items, fields), lambda pair: _kind_of(*pair)):
+    reading = Reading(options, Log())
+    for kind, run in groupby(_with_fields(items, fields, reading), lambda pair: _kind_of(*pair)):
         if kind == "text":
             yield from (TextDocument(given, text) for text, given in run)
         else:
-            yield from _doc_batches(run)
+            yield from doc_batches(run, "docs", options.lang, _DOC_BATCH_TOKENS)
+    notes.extend(reading.log.notes())
+
+
+def doc_batches(
+    pairs: Iterable[tuple["Doc", Fields]], format: str, lang: str | None, tokens: int
+) -> Iterator[TaggedDocuments]:
+    """Docs of one vocabulary, about `tokens` at a time. `lang` serves where they have none."""
+    docs: list[Doc] = []
+    fields: list[Fields] = []
+    size = 0
+    for doc, given in chain(pairs, [(None, {})]):
+        if doc is not None:
+            docs.append(doc)
+            fields.append(given)
+            size += len(doc) + 1
+        if docs and (doc is None or size >= tokens):
+            yield TaggedDocuments(fields, docs_to_tokens(docs)[0], format, docs[0].lang_ or lang)
+            docs, fields, size = [], [], 0
 
 
 def _kind_of(item: Any, fields: Fields) -> object:
@@ -42,43 +73,61 @@ def _kind_of(item: Any, fields: Fields) -> object:
     )
 
 
+class _Stream:
+    """An iterator that can be read ahead. Unlike `tee`, it keeps nothing that it has passed."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        self._items, self._waiting = iter(items), deque[Any]()
+
+    def take(self) -> Any:
+        """None at the end."""
+        return self._waiting.popleft() if self._waiting else next(self._items, None)
+
+    def ahead(self) -> Iterator[Any]:
+        yield from self._waiting
+        for item in self._items:
+            self._waiting.append(item)
+            yield item
+
+
 def _with_fields(
-    items: Iterable[Any], fields: Iterable[Mapping[str, Any]] | None
+    items: Iterable[Any], fields: Any, reading: Reading
 ) -> Iterator[tuple[Any, Fields]]:
-    frame: Any = fields
-    if hasattr(frame, "columns"):
-        fields = frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")
-    remaining = None if fields is None else iter(fields)
+    given = None if fields is None else _Stream(_records(fields))
+    pairs = _Stream(_with_records(items, given))
+
+    def records_from_here() -> Iterator[Record]:
+        """For a date that settles the order. Documents are held back only if it may be in them."""
+        yield record
+        if given is None or getattr(item, "user_data", None):
+            yield from (later for _, later in pairs.ahead())
+        else:
+            yield from given.ahead()
+
+    maker = FieldMaker(records_from_here, reading.options.date_order, reading.log)
+    for number, (item, record) in enumerate(iter(pairs.take, None), 1):
+        own = maker.make(record, f"Document {number}")
+        yield item, {"id": reading.unique_id(own.pop("id", str(number)))} | own
+
+
+def _records(fields: Any) -> Iterator[Record]:
+    if hasattr(fields, "columns"):
+        yield from frame_table(fields).look_ahead()
+        return
+    for number, given in enumerate(fields, 1):
+        if not hasattr(given, "items"):
+            raise InputError(f"Document {number} has {type(given).__name__} as fields. {_ONE_EACH}")
+        yield as_record(given)
+
+
+def _with_records(items: Iterable[Any], given: _Stream | None) -> Iterator[tuple[Any, Record]]:
     for number, item in enumerate(items, 1):
-        given = {} if remaining is None else next(remaining, None)
-        if given is None:
-            raise InputError(
-                f"Document {number} has no fields. Give one mapping for each document."
-            )
-        yield item, {"id": str(number)} | _as_fields(given)
-    if remaining is not None and next(remaining, None) is not None:
-        raise InputError(
-            "There are more fields than documents. Give one mapping for each document."
-        )
-
-
-def _as_fields(given: Mapping[str, Any]) -> dict[str, str]:
-    return {
-        name.lower(): str(value)
-        for name, value in given.items()
-        if value is not None and value == value
-    }
-
-
-def _doc_batches(pairs: Iterable[tuple["Doc", Fields]]) -> Iterator[TaggedDocuments]:
-    docs: list[Doc] = []
-    fields: list[Fields] = []
-    size = 0
-    for doc, given in chain(pairs, [(None, {})]):
-        if doc is not None:
-            docs.append(doc)
-            fields.append(given)
-            size += len(doc) + 1
-        if docs and (doc is None or size >= _DOC_BATCH_TOKENS):
-            yield TaggedDocuments(fields, docs_to_tokens(docs)[0], "docs", docs[0].lang_ or None)
-            docs, fields, size = [], [], 0
+        record = given.take() if given else {}
+        if record is None:
+            raise InputError(f"Document {number} has no fields. {_ONE_EACH}")
+        if user_data := getattr(item, "user_data", None):
+            own = user_record(user_data)
+            record = own | {name: cell for name, cell in record.items() if cell or name not in own}
+        yield item, record
+    if given and given.take() is not None:
+        raise InputError(f"There are more fields than documents. {_ONE_EACH}")

@@ -64,12 +64,13 @@ class Reading:
         if self.metadata:
             overlay(fields, self.metadata.fields_of(file, given_id))
         if given_id:
-            fields["id"] = self._unique(f"{file.id}#{given_id}" if self.in_collection else given_id)
+            wanted = f"{file.id}#{given_id}" if self.in_collection else given_id
+            fields["id"] = self.unique_id(wanted)
         elif part is not None:
             fields["id"] = f"{file.id}:{part}"
         return fields
 
-    def _unique(self, wanted: str) -> str:
+    def unique_id(self, wanted: str) -> str:
         unique = wanted
         while unique in self._given_ids:
             self._given_ids[wanted] += 1

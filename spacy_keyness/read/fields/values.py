@@ -1,21 +1,102 @@
-"""Columns and attributes to a document's fields."""
+"""Columns, attributes and Python values to a document's fields."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from numbers import Number
+from typing import Any
+
+import numpy as np
 
 from spacy_keyness.read.fields.dates import DateReader, date_from_parts
 from spacy_keyness.read.log import Log, quoted
+
+Record = dict[str, str]
+"""Named cells of text, with blanks left in and dates as they were written."""
 
 DATE_FIELDS = ("date", "year", "month")
 _DATE_NAME = re.compile(
     r"date[ _]?time|timestamp|created(?:[ _](?:at|utc))?|published(?:[ _]?at)?|datum|fecha"
     r"|.*[ _.]date|pub(?:lication)?date|date[ _(].*"
 )
+_NESTED = (dict, list, tuple)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def field_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").lower().split())
+
+
+@lru_cache(maxsize=64)
+def field_names(*headers: str) -> tuple[str, ...]:
+    """A name for each, and no two alike."""
+    names: dict[str, None] = {}
+    for index, header in enumerate(headers, 1):
+        name = wanted = field_name(header) or f"column{index}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{wanted}_{copy}"
+        names[name] = None
+    return tuple(names)
+
+
+def as_record(values: Mapping[Any, Any]) -> Record:
+    """Python values as a table would hold them, whether from a frame, JSON, a caller or a Doc."""
+    cells: Record = {}
+    for key, value in values.items():
+        if isinstance(value, dict):
+            cells |= {f"{key}.{inner}": _text(item) for inner, item in value.items()}
+        else:
+            cells[str(key)] = _text(value)
+    return dict(zip(field_names(*cells), cells.values(), strict=True))
+
+
+def user_record(user_data: Mapping[Any, Any]) -> Record:
+    """A Doc's plain values: those under a name, and those of its own extensions."""
+    values = {}
+    for key, value in user_data.items():
+        if isinstance(key, tuple) and len(key) == 4 and key[0] == "._." and key[2] is None:
+            key = key[1]
+        if isinstance(key, str) and key != "keyness_data" and _is_plain(value):
+            values[key] = value
+    return as_record(values)
+
+
+def _is_plain(value: Any) -> bool:
+    """Components keep spans, vectors and models on a Doc too."""
+    if isinstance(value, _NESTED):
+        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
+    is_scalar = isinstance(value, str | Number | datetime.date | datetime.time | np.generic)
+    return is_scalar or _is_missing(value)
+
+
+def _is_missing(value: Any) -> bool:
+    if isinstance(value, Number):
+        return value != value
+    # By name, so that pandas need not be imported.
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        # JSON can spell half an emoji, which no text may hold.
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if _is_missing(value) or isinstance(value, (bytes, dict)):
+        return ""
+    if isinstance(value, (bool, np.bool_)):
+        return str(value).lower()
+    if isinstance(value, (float, np.floating)):
+        return str(value).removesuffix(".0")
+    if isinstance(value, np.ndarray):
+        return _text(value.tolist())
+    if isinstance(value, _NESTED):
+        return "\n\n".join(_text(item) for item in value if not isinstance(item, _NESTED))
+    if isinstance(value, np.datetime64) and "T" in str(value):  # A time of day, or NaT.
+        return _text(value.astype("M8[us]").item())
+    return str(value)
 
 
 def date_column(names: Iterable[str]) -> str | None:

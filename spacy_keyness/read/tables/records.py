@@ -1,7 +1,6 @@
 """Tables as records: named cells of text, whatever the file or frame."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ import polars as pl
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.decoding import lines_of
-from spacy_keyness.read.fields.values import field_name
+from spacy_keyness.read.fields.values import Record, as_record, field_name, field_names
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.reading import Reading
@@ -26,12 +25,10 @@ from spacy_keyness.read.tables.grids import (
     workbook_grids,
 )
 
-Record = dict[str, str]
 Records = Iterator[tuple[int, Record]]
 
 _BATCH_ROWS = 2_000
 _NUMBER_OR_DATE = re.compile(r"\d[\d\s.,:/-]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -129,10 +126,10 @@ def _polars_rows(frame: pl.DataFrame | pl.LazyFrame) -> Iterator[Mapping[str, An
 def _pandas_rows(frame: Any) -> Iterator[Mapping[str, Any]]:
     if all(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    names = _unique_names([str(name) for name in frame.columns])
+    names = field_names(*map(str, frame.columns))
     for start in range(0, len(frame), _BATCH_ROWS):
         batch = frame.iloc[start : start + _BATCH_ROWS].astype(object)
-        for row in batch.where(batch.notna(), None).itertuples(index=False, name=None):
+        for row in batch.itertuples(index=False, name=None):
             yield dict(zip(names, row, strict=True))
 
 
@@ -161,39 +158,7 @@ def _record(value: Any, place: str) -> Record:
         value = {"text": value}
     if not isinstance(value, dict):
         raise InputError(f'{place}: expected an object such as {{"text": "..."}}.')
-    record: Record = {}
-    for key, cell in value.items():
-        name = field_name(key)
-        if isinstance(cell, dict):
-            record |= {f"{name}.{field_name(inner)}": _text(item) for inner, item in cell.items()}
-        else:
-            record[name if name not in record else f"{name}_2"] = _text(cell)
-    return record
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, str):
-        # JSON can spell half an emoji, which no text may hold.
-        return cell if cell.isascii() else _SURROGATE.sub("\ufffd", cell)
-    if isinstance(cell, float):
-        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
-    if isinstance(cell, list):
-        return "\n\n".join(_text(item) for item in cell if not isinstance(item, list | dict))
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    return "" if cell is None or isinstance(cell, bytes | dict) else str(cell)
-
-
-def _unique_names(cells: Sequence[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for index, cell in enumerate(cells, 1):
-        name = wanted = field_name(cell) or f"column{index}"
-        copy = 1
-        while name in names:
-            copy += 1
-            name = f"{wanted}_{copy}"
-        names[name] = None
-    return list(names)
+    return as_record(value)
 
 
 def _is_header(cells: Sequence[str], below: Sequence[list[str]], text_column: str | None) -> bool:
@@ -226,7 +191,7 @@ def _grid_table(grid: Grid, reading: Reading) -> RecordTable:
     first, header = grid.sample[start]
     below = [cells for _, cells in grid.sample[start + 1 :] if cells != header]
     has_header = _is_header(header, below, reading.options.text_column)
-    names = _unique_names(header if has_header else [""] * len(header))
+    names = field_names(*(header if has_header else [""] * len(header)))
 
     def records(log: Log) -> Records:
         if not has_header:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from spacy_keyness.errors import InputError, suggest
-from spacy_keyness.read.fields.values import FieldMaker, field_name
+from spacy_keyness.read.fields.values import FieldMaker, Record, field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import NotDocumentsError, one_line
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.records import Record, RecordTable, columns_of
+from spacy_keyness.read.tables.records import RecordTable, columns_of
 from spacy_keyness.read.types import TextDocument
 
 _TEXT_NAME = re.compile(
