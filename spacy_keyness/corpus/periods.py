@@ -8,6 +8,7 @@ import polars as pl
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import InputError
+from spacy_keyness.read.fields.dates import standard_dates
 
 PERIODS = ("day", "week", "month", "year", "decade")
 
@@ -15,7 +16,6 @@ _MOST_PERIODS = 60
 _LEAST_FILLED = 0.5
 _LEAST_PLACED = 0.9
 _LABELS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y", "decade": "%Ys"}
-_DATE = r"^\s*(\d{4})(?:[-/](\d\d)(?:[-/](\d\d))?)?(?:$|[\sT.])"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,9 @@ def _period_numbers(fields: pl.DataFrame) -> pl.DataFrame:
     """A column for each kind of period, null where a document's date is too coarse for it."""
 
     def parts(name: str) -> list[pl.Expr]:
-        text = pl.col(name) if name in fields else pl.lit(None, pl.String)
-        return [text.str.extract(_DATE, group).cast(pl.Int64) for group in (1, 2, 3)]
+        text = pl.lit(standard_dates(fields[name]) if name in fields else None, pl.String)
+        pieces = text.str.split_exact("-", 2).struct
+        return [pieces[index].cast(pl.Int64, strict=False) for index in range(3)]
 
     date, stated_month, stated_year = parts("date"), parts("month"), parts("year")[0]
     year, month = pl.coalesce(date[0], stated_month[0]), pl.coalesce(date[1], stated_month[1])

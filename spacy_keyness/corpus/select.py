@@ -11,12 +11,12 @@ import polars as pl
 
 from spacy_keyness.arrays import Mask
 from spacy_keyness.errors import InputError, OptionError, suggest
+from spacy_keyness.read.fields.dates import STANDARD_DATE, standard_dates
 
 Conditions = str | Iterable[str] | Mapping[str, Any] | None
 """`"year>=2008"`, several such, or a mapping of fields to a value or a list of values."""
 
 _CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*([^=<>].*?)\s*", re.DOTALL)
-_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -112,14 +112,15 @@ def _equal(column: pl.Series, value: str) -> Mask:
 
 def _compared(column: pl.Series, relation: Callable[[Any, Any], Any], value: str) -> pl.Series:
     if column.name == "month" and value.isdecimal() and len(value) <= 2:
-        column = column.str.slice(5, 2)
-    elif column.name in ("date", "month"):
-        if not _DATE.fullmatch(value):
+        months = standard_dates(column).str.slice(5, 2).fill_null(column)
+        return relation(months.cast(pl.Int64, strict=False), int(value))
+    if column.name in ("date", "month"):
+        if not STANDARD_DATE.fullmatch(value):
             raise OptionError(
                 f"Cannot read {value!r} as a date. Write it as YYYY-MM-DD or YYYY-MM."
             )
         # date<=2008-09 takes in all of September.
-        return relation(column.str.head(len(value)), value)
+        return relation(standard_dates(column, strict=True).str.head(len(value)), value)
     numbers = column.cast(pl.Float64, strict=False)
     number = pl.Series([value]).cast(pl.Float64, strict=False)[0]
     if number is not None and numbers.is_not_null().any():

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -157,3 +158,45 @@ def test_documents_are_taken_only_as_they_are_needed(monkeypatch, kind, taken):
     first = next(iter(documents_in(items, fields, ReadOptions(), [])))
     assert (first.fields if kind == "texts" else first.fields[0]) == {"id": "1"} | FEBRUARY
     assert len(list(items)) == 10 - taken
+
+
+@pytest.fixture
+def saved_with(tmp_path):
+    """A saved corpus whose fields were never read as dates."""
+
+    def saved_with(**columns):
+        fields = pl.DataFrame(columns).with_row_index("id", 1).cast(pl.String)
+        corpus = sk.Corpus.from_docs([doc_with() for _ in range(len(fields))])
+        replace(corpus, store=replace(corpus.store, fields=fields)).save(tmp_path / "a.keyness")
+        return sk.Corpus.read(tmp_path / "a.keyness")
+
+    return saved_with
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["2008/09/25", "2008/11/02"],
+        ["2008-09-25 00:00:00", " 2008-11-02T10:00"],
+        ["25/09/2008", "02/11/2008"],
+        ["2008-09-25", "November 2, 2008"],
+    ],
+)
+def test_saved_dates_in_other_spellings(saved_with, dates):
+    corpus = saved_with(date=[*dates, "soon", None])
+    for condition, ids in {"date>=2010": "", "date<2008-10": "1", "date=2008-11-02": "2"}.items():
+        assert "".join(corpus.where(condition).fields["id"]) == ids
+    table = sk.trend(corpus, "words", period="month", attr="lower").table
+    assert table.filter(pl.col("count") > 0)["period"].to_list() == ["2008-09", "2008-11"]
+
+
+def test_saved_dates_that_could_be_read_two_ways(saved_with):
+    corpus = saved_with(
+        date=["01/02/2008", "03/04/2009", None],
+        year=["2008.0", "2009.0", None],
+        month=["2", "4", "May"],
+    )
+    with pytest.raises(sk.InputError, match="--date-order"):
+        corpus.where("date<2010")
+    assert corpus.where("month<=3").fields["id"].to_list() == ["1"]
+    assert sk.trend(corpus, "words", attr="lower").table["period"].to_list() == ["2008", "2009"]

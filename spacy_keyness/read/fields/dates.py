@@ -6,10 +6,13 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 
+import polars as pl
+
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.log import quoted
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+STANDARD_DATE = re.compile(r"^\d{4}(?:-\d\d){0,2}$")
 
 _MONTH_NAMES = (
     "january januar janner janvier enero gennaio janeiro januari",
@@ -70,6 +73,25 @@ class DateReader:
             f"{place}: day and month cannot be told apart in {quoted(value)} or any other date. "
             "Give --date-order dmy or --date-order mdy."
         )
+
+
+def standard_dates(column: pl.Series, strict: bool = False) -> pl.Series:
+    """A field's dates, which a corpus that an earlier version saved may hold in any spelling.
+
+    Those whose day and month cannot be told apart are null, or with `strict` an error.
+    """
+    others = column.filter(~column.str.contains(STANDARD_DATE.pattern)).unique().sort().to_list()
+    reader = DateReader(None, lambda: others)
+    try:
+        dates = [reader.read(value.strip(), "") for value in others]
+    except InputError:
+        if strict:
+            raise InputError(
+                f"Day and month cannot be told apart in the saved field {column.name}. "
+                "Make the corpus again from its texts, with --date-order."
+            ) from None
+        dates = [_self_evident(value.strip()) for value in others]
+    return column.replace(others, dates) if others else column
 
 
 def dates_in_names(names: Iterable[str], order: str | None) -> dict[str, str]:
