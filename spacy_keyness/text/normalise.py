@@ -46,6 +46,8 @@ _THAI = "\u0e01-\u0e5b"
 # Lao, Tibetan, Burmese and Khmer, for which spaCy has no segmenter.
 _UNSEGMENTED = "\u0e80-\u0fff\u1000-\u109f\u1780-\u17ff"
 _CJK = _HAN + _KANA + _WIDE_MARKS
+UNSPACED = f"[{_HAN}{_KANA}{_THAI}{_UNSEGMENTED}]"
+"""The pattern for a character of a script that has no spaces between its words."""
 # The Arabic and Indic scripts and Mongolian, where a joiner is part of the spelling.
 _JOINING = "\u0600-\u0dff\u0f00-\u109f\u1780-\u18af"
 _EMOJI = "\u2600-\u27bf\ufe0f\U0001f000-\U0001faff"

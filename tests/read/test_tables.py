@@ -224,3 +224,8 @@ def test_tables_about_a_folder_are_not_its_documents(read, write, tmp_path):
     found = read(tmp_path)
     assert found.ids == ["a.txt"]
     assert "index.csv" in found.said and "counts.tsv" in found.said
+
+
+@pytest.mark.parametrize("text", ["今日は天気がとても良いです", "ខ្ញុំចូលចិត្តអានសៀវភៅ", "วันนี้อากาศดีมาก"])
+def test_the_text_column_in_a_script_without_spaces(read, write, text):
+    assert read(write("a.csv", f"id,said\n1,{text}\n")).texts == [text]

@@ -10,12 +10,12 @@ from spacy_keyness.read.log import NotDocumentsError, one_line
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import RecordTable, columns_of
 from spacy_keyness.read.types import TextDocument
+from spacy_keyness.text.normalise import UNSPACED
 
 _TEXT_NAME = re.compile(
     r"(?:.*[ _.])?(?:text[eo]?|tekst|body|contents?|speech|transcript|message|tweet|review|comment"
     r"|abstract|article|document|sentence|paragraph|response|answer|post)"
 )
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u4e00-\u9fff]")
 _HEADER_LINE = re.compile(r'(?:[\w" .-]{0,40}([\t,;])(?! ))+[\w" .-]{0,40}\n')
 _CLEAR_LEAD = 4
 """A column with no telling name is the text when it has this many times the words of any other."""
@@ -99,4 +99,5 @@ def _text_column(sample: Sequence[Record], label: str, wanted: str | None) -> st
 def _words(cell: str) -> float:
     start = cell[:5_000]
     spaced = sum(any(map(str.isalpha, item)) for item in start.split())
-    return (spaced + len(_UNSPACED.findall(start)) / 2) * len(cell) / (len(start) or 1)
+    unspaced = 0 if start.isascii() else len(re.findall(UNSPACED, start))
+    return (spaced + unspaced / 2) * len(cell) / (len(start) or 1)

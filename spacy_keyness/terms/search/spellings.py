@@ -17,6 +17,7 @@ from spacy_keyness.terms.patterns import MAX_WORDS
 from spacy_keyness.terms.words import SOURCES, stems
 from spacy_keyness.text.clitics import split_clitics
 from spacy_keyness.text.languages import lowering
+from spacy_keyness.text.normalise import UNSPACED
 from spacy_keyness.text.tokens import is_word
 
 Division = tuple[str, ...]
@@ -26,10 +27,6 @@ _MOST_CUTS = 64
 _MOST_DIVISIONS = 48
 _NEIGHBOURS = 100
 _LONGEST_MISSPELT = 40
-_UNSPACED = re.compile(
-    "[\u0e01-\u0fff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff"
-    "\uff66-\uff9f\U00020000-\U000323af]"
-)
 
 
 class Dictionary:
@@ -154,7 +151,7 @@ def _cuts(text: str, lang: str) -> list[int]:
 
 
 def _kind(char: str) -> str:
-    if _UNSPACED.match(char):
+    if not char.isascii() and re.match(UNSPACED, char):
         return "alone"
     category = unicodedata.category(char)
     if category[0] in "LM" or category == "Cf":
