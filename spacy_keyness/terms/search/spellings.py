@@ -1,10 +1,8 @@
 """From what a person types to words of the corpus, with the corpus's own types for a dictionary."""
 
 import re
-import string
 import unicodedata
-from collections.abc import Collection, Iterable
-from difflib import get_close_matches
+from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
@@ -25,8 +23,8 @@ Division = tuple[str, ...]
 
 _MOST_CUTS = 64
 _MOST_DIVISIONS = 48
-_NEIGHBOURS = 100
-_LONGEST_MISSPELT = 40
+_LEAST_LIKENESS = 75
+"""In percent: one wrong letter in four."""
 
 
 class Dictionary:
@@ -102,15 +100,13 @@ class Dictionary:
 
     def near(self, text: str, count: int = 3) -> list[str]:
         """Words of the corpus that the text may be a slip for."""
-        words = self._lexicon.words
-        if len(text) > _LONGEST_MISSPELT:
-            return []
-        place = int(words.search_sorted(pl.Series([text]))[0])
-        found = set(words[max(place - _NEIGHBOURS, 1) : place + _NEIGHBOURS])
-        slips = {text.lower(), text.title(), text.upper(), *_one_edit_from(text)}
-        self._look_up(slips)
-        found |= {words[word] for slip in slips for word in self.meanings.get(slip, ())}
-        return get_close_matches(text, sorted(found - {text}), count, 0.7)
+        from rapidfuzz import fuzz, process
+
+        words = self._lexicon.words.to_list()
+        found = process.extract(
+            text, words, scorer=fuzz.ratio, limit=count + 1, score_cutoff=_LEAST_LIKENESS
+        )
+        return [word for word, _, _ in found if word != text][:count]
 
     def _look_up(self, asked: Collection[str]) -> None:
         pieces = [piece for piece in asked if piece and piece == piece.strip()]
@@ -157,14 +153,3 @@ def _kind(char: str) -> str:
     if category[0] in "LM" or category == "Cf":
         return "letter"
     return "digit" if category[0] == "N" else "alone"
-
-
-def _one_edit_from(text: str) -> Iterable[str]:
-    letters = {*string.ascii_lowercase, *text, *".-àáâäçèéêíîñóôöúüß"}
-    for place in range(len(text) + 1):
-        head, tail = text[:place], text[place:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in letters:
-            yield head + letter + tail
-            yield head + letter + tail[1:]
