@@ -106,7 +106,7 @@ def _with_fields(
 
     maker = FieldMaker(records_from_here, reading.options.date_order, reading.log)
     for number, (item, record) in enumerate(iter(pairs.take, None), 1):
-        own = maker.make(record, f"Document {number}")
+        own = maker.make(record, f"Document {number}") if record else {}
         yield item, {"id": reading.unique_id(own.pop("id", str(number)))} | own
 
 

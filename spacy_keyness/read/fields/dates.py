@@ -4,7 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -125,6 +125,7 @@ def date_from_parts(year: str, month: str, day: str) -> str | None:
     return _checked(int(year), number, int(day) if day.isdecimal() and len(day) < 3 else None)
 
 
+@lru_cache(maxsize=4_096)
 def _self_evident(value: str) -> str | None:
     if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", value):
         return str(_EXCEL_DAY_ZERO + datetime.timedelta(int(value[:5])))

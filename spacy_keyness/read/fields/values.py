@@ -74,8 +74,6 @@ def _is_plain(value: Any) -> bool:
 
 
 def _is_missing(value: Any) -> bool:
-    if isinstance(value, Number):
-        return value != value
     # By name, so that pandas need not be imported.
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
@@ -84,19 +82,19 @@ def _text(value: Any) -> str:
     if isinstance(value, str):
         # JSON can spell half an emoji, which no text may hold.
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, (int, np.bool_)):
+        return str(value).lower()  # JSON's true and false.
+    if isinstance(value, (float, np.floating)):
+        return str(value).removesuffix(".0") if value == value else ""
     if _is_missing(value) or isinstance(value, (bytes, dict)):
         return ""
-    if isinstance(value, (bool, np.bool_)):
-        return str(value).lower()
-    if isinstance(value, (float, np.floating)):
-        return str(value).removesuffix(".0")
     if isinstance(value, np.ndarray):
         return _text(value.tolist())
     if isinstance(value, _NESTED):
         return "\n\n".join(_text(item) for item in value if not isinstance(item, _NESTED))
     if isinstance(value, np.datetime64) and "T" in str(value):  # A time of day, or NaT.
         return _text(value.astype("M8[us]").item())
-    return str(value)
+    return "" if isinstance(value, Number) and value != value else str(value)
 
 
 def date_column(names: Iterable[str]) -> str | None:
