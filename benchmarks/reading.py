@@ -13,8 +13,8 @@ import time
 from importlib.resources import files
 from pathlib import Path
 
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents
-from spacy_keyness.read.types import ReadOptions
 from spacy_keyness.text.tokens import SENTENCE_END
 
 REQUIRED = 1_000_000

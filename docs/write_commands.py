@@ -6,7 +6,7 @@ from pathlib import Path
 from typer.main import get_command
 
 from spacy_keyness.cli.app import build_app
-from spacy_keyness.cli.options import READING, RUNNING, TAGGING
+from spacy_keyness.options import READING, RUNNING, TAGGING
 
 PAGE = Path(__file__).with_name("commands.md")
 SHARED = (READING, TAGGING, RUNNING)

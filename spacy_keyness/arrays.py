@@ -125,3 +125,21 @@ def highest(scores: NDArray[Any], top: int) -> NDArray[np.int64]:
     if not 0 < top < len(scores):
         return np.arange(len(scores))
     return np.flatnonzero(scores >= np.partition(scores, -top)[-top])
+
+
+def best_first(scores: NDArray[Any], top: int, ties: Sequence[Ints] | Ints = ()) -> Ints:
+    """The indices of the `top` highest scores (0: all). Ties go by `ties`, then by index."""
+    rows = highest(scores, top)
+    return rows[np.lexsort([*(column[rows] for column in ties[::-1]), -scores[rows]])][
+        : top or None
+    ]
+
+
+def commonest(keys: Ints, values: Ints, counts: Ints) -> Ints:
+    """For each key in ascending order, a row with its commonest value; of equals, the highest."""
+    (keys, _), order, offsets = group_rows([keys, values])
+    totals = sum_stretches(counts.take(order), offsets)
+    groups = run_offsets(keys)
+    is_most = totals == np.repeat(np.maximum.reduceat(totals, groups[:-1]), np.diff(groups))
+    most = np.flatnonzero(is_most)
+    return order.take(offsets.take(most.take(run_offsets(keys.take(most))[1:] - 1)))

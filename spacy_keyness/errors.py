@@ -50,8 +50,3 @@ def check_choice(option: str, value: str, choices: Iterable[str]) -> None:
     known = list(choices)
     if value not in known:
         raise OptionError(f"Unknown {option} {value!r}. {suggest(str(value), known)}")
-
-
-def check_at_least(option: str, value: float | None, least: float) -> None:
-    if value is not None and not value >= least:
-        raise OptionError(f"{option} is {value}. Give {least} or more.")

@@ -1,24 +1,36 @@
-"""Writing a file so that it is either whole or not there, and is never read as a text."""
+"""Users' paths. A file is written whole or not at all, and never over an input."""
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from spacy_keyness.errors import InputError
+from spacy_keyness.errors import InputError, OptionError
 
 UNFINISHED = ".unfinished"
 OWN_OUTPUTS = ".keyness-outputs"
+CORPUS_SUFFIX = ".keyness"
+FilePath = str | os.PathLike[str]
+
+
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def user_path(path: FilePath) -> Path:
+    """With ~ for the home folder, which no shell has expanded in Python or after --output=."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises for ~$lock.docx)
 
 
 @contextmanager
-def written_whole(path: Path, *, cached: bool = False) -> Iterator[BinaryIO]:
+def written_whole(given: FilePath, *, cached: bool = False) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once the block has ended without an error.
 
     A cached file is private to its user, and not worth waiting for the disk.
     """
+    path = user_path(given)
     is_device = path.exists() and not path.is_file()
     path = path if is_device else path.resolve()
     draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}{UNFINISHED}")
@@ -55,7 +67,22 @@ def own_outputs(folder: Path) -> list[str]:
         return []
 
 
-def mark_as_own_output(path: Path) -> None:
-    if path.name not in own_outputs(path.parent):
-        with (path.parent / OWN_OUTPUTS).open("ab") as listing:
-            listing.write(os.fsencode(path.name) + b"\n")
+@contextmanager
+def sparing(inputs: Sequence[FilePath], outputs: Sequence[FilePath]) -> Iterator[None]:
+    """No output takes an input's place, and one in a folder of texts is listed there as ours."""
+    among = []
+    for written in (user_path(path).resolve() for path in outputs):
+        # Unlike Path's, this test is False for a text that was given in place of a path.
+        read = [user_path(path) for path in inputs if os.path.exists(user_path(path))]  # noqa: PTH110
+        is_inside = any(path.resolve() in written.parents for path in read)
+        is_listed = written.name in own_outputs(written.parent)
+        is_text = is_inside and not (is_listed or written.suffix == CORPUS_SUFFIX)
+        if written.is_file() and (is_text or any(map(written.samefile, read))):
+            raise OptionError(
+                f"{written} is an input of this run, and would be lost. Write to another file."
+            )
+        among += [written] * (is_inside and not is_listed)
+    yield
+    for written in filter(Path.is_file, among):
+        with (written.parent / OWN_OUTPUTS).open("ab") as listing:
+            listing.write(os.fsencode(written.name) + b"\n")

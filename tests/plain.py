@@ -78,3 +78,7 @@ def count(docs, lengths, regex=".*", word=lambda token: token.lemma_.lower()):
 
 def counts_of(result, column="count"):
     return {term: count for term, count in result.table.select("term", column).iter_rows() if count}
+
+
+def entries(listed):
+    return [(" ".join(term), count) for term, count in listed.counts.items()]

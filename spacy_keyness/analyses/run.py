@@ -1,140 +1,76 @@
-"""What every analysis does first and last: take in sources and options, and describe the run."""
+"""What every analysis does first and last: open its sources, and describe the run."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, Self
-
-import polars as pl
+from typing import Any, ClassVar
 
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loader import Loader, LoadOptions, is_path, options_for
-from spacy_keyness.corpus.select import Conditions, parse_conditions
-from spacy_keyness.errors import InputError, check_choice
-from spacy_keyness.output.result import Result
-from spacy_keyness.read.types import FrequencyList
-from spacy_keyness.terms.count_list import CountList
+from spacy_keyness.corpus.loader import Loader, LoadOptions
+from spacy_keyness.corpus.opening import CorpusOptions, open_corpus
+from spacy_keyness.corpus.summary import pipeline_of
+from spacy_keyness.options import COUNTING, READING, ROWS, SCORING, SIDES, TAGGING, Options
+from spacy_keyness.output.result import CorpusMeta, Meta
+from spacy_keyness.paths import is_path
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.options import CountingOptions, TermOptions, WordOptions
-from spacy_keyness.text.languages import UNKNOWN, guess_language
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.version import VERSION
 
-Source = Any
-"""A path, a Corpus, a data frame, texts, Docs or, where counts are enough, a mapping of counts."""
+
+class Question(Options):
+    """An analysis's options. The docstring of a subclass is its command's help."""
+
+    EXAMPLES: ClassVar[tuple[str, ...]]
+    """For that help: what follows the command's name."""
+    WHEN_SAVED: ClassVar[Mapping[str, Any]] = {}
+    """Defaults that differ where the command writes to a file."""
 
 
-class WordAndLoadOptions(WordOptions, LoadOptions, total=False):
-    pass
-
-
-class Options(CountingOptions, LoadOptions, total=False):
-    pass
-
-
-class Run:
+class Run(Loader):
     """One call of an analysis. It holds the pipeline open until the `with` block ends."""
 
-    def __init__(self, analysis: str, options: Mapping[str, Any], allowed: type = Options) -> None:
-        for name in options:
-            check_choice(f"option of {analysis}", name, allowed.__annotations__)
-        self.analysis = analysis
-        self.counting = TermOptions(**options_for(TermOptions, options))
-        self.notes: list[str] = []
-        self._loading = {k: v for k, v in options.items() if k in LoadOptions.__annotations__}
-        self._loader = Loader(self._loading)
+    def __init__(self, package: str, options: LoadOptions) -> None:
+        """`package` is the analysis's own, whose last name is the analysis's."""
+        super().__init__(options)
+        self._package = package
 
-    def __enter__(self) -> Self:
-        return self
+    def finder(self, options: CorpusOptions, counting: TermOptions) -> TermFinder:
+        return self.finder_in(open_corpus(self, options.corpus, options.where), counting)
 
-    def __exit__(self, *error: object) -> None:
-        self._loader.__exit__(*error)
+    def finder_in(self, corpus: Corpus, counting: TermOptions) -> TermFinder:
+        finder = TermFinder(corpus, counting, self.notes)
+        self.options.refuse_idle(finder.counting)
+        return finder
 
-    def corpus(self, source: Source, where: Conditions = None) -> Corpus:
-        """The source's documents that meet the conditions. They must hold some words."""
-        conditions = parse_conditions(where)
-        if isinstance(source, Mapping | FrequencyList):
-            raise InputError(f"{self.analysis} needs the texts themselves, not a list of counts.")
-        self._loader.notes.clear()
-        corpus = Corpus.load(source, self._loader)
-        if self._loading.keys() & {"jobs", "scheduler"}:
-            corpus = replace(corpus, runner=self._loader.runner)
-        self.notes += corpus.notes
-        return with_words(corpus.where(where) if conditions else corpus, "corpus")
-
-    def frequency_list(self, source: Source) -> FrequencyList | None:
-        self._loader.notes.clear()
-        listed = self._loader.frequency_list(source)
-        self.notes += self._loader.notes
-        return listed
-
-    def corpus_or_list(self, source: Source, where: Conditions = None) -> Corpus | FrequencyList:
-        listed = self.frequency_list(source)
-        if listed is None:
-            return self.corpus(source, where)
-        if parse_conditions(where):
-            raise InputError(
-                f"{listed.name} is a frequency list, and has no documents to choose from."
-            )
-        if not listed.size:
-            raise InputError(f"{listed.name} holds no counts. Give a list with some.")
-        return listed
-
-    def language_of(self, listed: FrequencyList | CountList) -> str:
-        known = listed.counting.get("lang") or self._loading.get("lang")
-        if known or isinstance(listed, CountList):
-            return known or "en"
-        commonest = listed.counts.top_k(2_000, by="count")
-        counts: Counter[str] = Counter()
-        for term, count in commonest.select("term", "count").iter_rows():
-            counts[term.lower()] += count
-        guess = guess_language(counts)
-        return "en" if guess == UNKNOWN else guess
-
-    def finder(self, corpus: Corpus, counting: TermOptions | None = None) -> TermFinder:
-        return TermFinder(corpus, counting or self.counting, self.notes)
-
-    def result(
-        self,
-        table: pl.DataFrame,
-        meta: Mapping[str, Any],
-        settings: Mapping[str, Any],
-        source: TermFinder | Corpus | None,
-    ) -> Result:
-        """`meta` holds the sizes and findings; `settings` the analysis's own options."""
-        finder = source if isinstance(source, TermFinder) else None
+    def meta(self, source: TermFinder | Corpus | None, /, **settings: Any) -> Meta:
+        """`settings` are those that the run has worked out, in place of what was given."""
         corpus = source.corpus if isinstance(source, TermFinder) else source
-        made_by = {} if corpus is None else corpus.settings
-        reading = {
-            name: value
-            for name, value in self._loading.items()
-            if name not in ("progress", "install", "scheduler", "jobs", "cache")
-            and value is not None
-        }
-        chosen = {**reading, **(finder.described() if finder else {}), **settings}
-        return Result(
-            table,
-            {
-                "analysis": self.analysis,
-                **meta,
-                "settings": {name: _plain(value) for name, value in chosen.items()},
-                "pipeline": {
-                    key: made_by[key]
-                    for key in ("source", "lang", "model", "model_version", "components")
-                    if made_by.get(key)
-                },
-                "versions": {"spacy-keyness": VERSION}
-                | ({"spacy": made_by["spacy"]} if "spacy" in made_by else {}),
-                "notes": list(dict.fromkeys(self.notes)),
-            },
+        tagging = {} if corpus is None else corpus.settings
+        options, reading = self.options, {}
+        own: dict[str, Any] = {}
+        for name, known in options.declared.items():
+            value = getattr(options, name)
+            if known.panel in (READING, TAGGING) and name in options.named and value is not None:
+                reading[name] = value
+            elif known.panel in (SIDES, COUNTING, ROWS, SCORING) and known.type is not Any:
+                own |= {} if name in TermOptions.declared else {name: value}
+        counted = source.described() if isinstance(source, TermFinder) else {}
+        return Meta(
+            analysis=self._package.rpartition(".")[2],
+            settings=_plain(reading | counted | own | settings),
+            pipeline=pipeline_of(tagging),
+            versions={"spacy-keyness": VERSION}
+            | ({"spacy": tagging["spacy"]} if "spacy" in tagging else {}),
+            notes=self.notes.texts(),
         )
 
-
-def with_words(corpus: Corpus, role: str) -> Corpus:
-    if not len(corpus):
-        raise InputError(f"The {role} ({corpus.name}) has no documents. Loosen the conditions.")
-    if not corpus.words:
-        raise InputError(f"The {role} ({corpus.name}) has no words. Give it some text.")
-    return corpus
+    def corpus_meta(self, finder: TermFinder, **settings: Any) -> CorpusMeta:
+        corpus = finder.corpus
+        return CorpusMeta(
+            corpus=corpus.name,
+            words=corpus.words,
+            docs=len(corpus),
+            attr=finder.counting.attr,
+            **self.meta(finder, **settings),
+        )
 
 
 def _plain(value: Any) -> Any:
@@ -145,6 +81,4 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if is_path(value) or not hasattr(value, "__iter__"):
         return value.item() if hasattr(value, "item") else str(value)
-    return [
-        _plain(item) for item in (sorted(value) if isinstance(value, set | frozenset) else value)
-    ]
+    return list(map(_plain, value))

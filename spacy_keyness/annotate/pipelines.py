@@ -1,7 +1,6 @@
 """The user's choice of spaCy pipeline: described without loading it, and opened to tag text."""
 
 import os
-from dataclasses import dataclass
 from typing import Any
 
 from xxhash import xxh3_64_hexdigest
@@ -10,21 +9,38 @@ from spacy_keyness.annotate import catalogue
 from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.plans import Plan, plan_config, plan_language, plan_model, read_config
 from spacy_keyness.errors import InputError, MissingModelError, OptionError
+from spacy_keyness.options import TAGGING, option
+from spacy_keyness.paths import FilePath
 from spacy_keyness.text import normalise
+from spacy_keyness.text.languages import LanguageOption
 
 
-@dataclass(frozen=True)
-class Pipeline:
+class Pipeline(LanguageOption, panel=TAGGING):
     """A model (a name or a path), a language or a spaCy config. The default is en_core_web_sm.
 
     A language stands for its small pipeline, or for its tokenizer if spaCy publishes none.
     Without `tags`, only the tokenizer runs.
     """
 
-    model: str | None = None
-    lang: str | None = None
-    config: str | None = None
-    tags: bool = True
+    model: FilePath | None = option(
+        "A spaCy pipeline, by name or path. Usually en_core_web_sm.", "NAME", default=None
+    )
+    config: FilePath | None = option(
+        "A spaCy config. Its keyness settings become the defaults.",
+        "FILE",
+        default=None,
+        path="input",
+    )
+    tags: bool = option(
+        "With --no-tags, only split into words: far faster, and no model.", default=True
+    )
+
+    def __post_init__(self) -> None:
+        if hasattr(self.model, "pipe"):
+            raise OptionError(
+                "`model` is a name or a path. For your own, give nlp.pipe(texts) as the texts."
+            )
+        super().__post_init__()
 
     def describe(self) -> dict[str, str]:
         """What would run, found without importing spaCy.

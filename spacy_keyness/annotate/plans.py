@@ -11,6 +11,7 @@ from typing import Any
 
 from spacy_keyness.annotate import catalogue
 from spacy_keyness.errors import InputError, MissingModelError
+from spacy_keyness.paths import user_path
 
 _SENTENCES = {"parser", "beam_parser", "senter", "sentencizer"}
 _ENTITIES = {"ner", "beam_ner", "entity_ruler", "future_entity_ruler", "span_ruler"}
@@ -130,7 +131,7 @@ def plan_config(path: str) -> Plan:
         lang,
         plans[0].name if plans and components else Path(path).stem if components else "",
         plans[0].version if plans and components else "",
-        config=str(Path(path).expanduser().resolve()),
+        config=str(user_path(path).resolve()),
         components=components,
         excluded=tuple(name for name in factories if name not in components),
         requirements=tuple(requirement for plan in plans for requirement in plan.requirements),
@@ -147,7 +148,7 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
     from confection import Config
 
     try:
-        text = Path(path).expanduser().read_text("utf-8-sig")
+        text = user_path(path).read_text("utf-8-sig")
     except OSError as error:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -186,7 +187,7 @@ def _find_model(model: str) -> tuple[str, Path]:
     package = catalogue.package_folder(model)
     if package and (package / "meta.json").is_file():
         return model, _data_folder(package)
-    path = Path(model).expanduser()
+    path = user_path(model)
     if os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         folder = _data_folder(path).resolve()
         if (folder / "config.cfg").is_file():

@@ -1,52 +1,79 @@
-"""Makes a command of a library function: its parameters become the arguments and options."""
+"""Makes a command of a library function, from the declarations of its options."""
 
 import inspect
 import os
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, ClassVar
 
 import typer
+from typer.core import TyperCommand
 
 import spacy_keyness
+from spacy_keyness.analyses.run import Question
 from spacy_keyness.annotate.pipelines import config_options
 from spacy_keyness.cli.console import ProgressBar, say
-from spacy_keyness.cli.options import ARGUMENTS, OPTIONS, Option
-from spacy_keyness.cli.showing import ResultOutput
-from spacy_keyness.corpus.storage.saved import is_saved_corpus
+from spacy_keyness.cli.showing import OTHER_OUTPUTS, ResultOutput
 from spacy_keyness.errors import OptionError
-from spacy_keyness.paths import mark_as_own_output, own_outputs
-from spacy_keyness.terms.options import CountingOptions
+from spacy_keyness.options import PANELS, TAGGING, Option, Options, option
+from spacy_keyness.paths import sparing
+from spacy_keyness.terms.options import TermOptions
 
 Parameter = inspect.Parameter
 
-_INPUTS = (
-    "target",
-    "reference",
-    "corpus",
-    "background",
-    "metadata",
-    "conflate",
-    "stopwords",
-    "tagset",
-    "config",
-)
+
+class Installing(Options, panel=TAGGING):
+    install: bool = option(
+        "Install a missing spaCy pipeline. KEYNESS_NO_INSTALL=1 forbids it too.", default=True
+    )
 
 
-@dataclass(frozen=True)
+class OncePerOption(TyperCommand):
+    """Typer would keep the last of two values, and has no option whose value is optional."""
+
+    bare: ClassVar[Mapping[str, str]] = {}
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        args = [
+            f"{word}={self.bare[word]}" if word in self.bare and following.startswith("-") else word
+            for word, following in zip(args, [*args[1:], "-"], strict=False)
+        ]
+        given: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
+        for parameter, times in Counter(given).items():
+            is_harmless = getattr(parameter, "is_flag", False) and not parameter.secondary_opts
+            if times > 1 and not (parameter.multiple or is_harmless):
+                flags = " or ".join([max(parameter.opts, key=len), *parameter.secondary_opts])
+                raise OptionError(f"{flags} is given {times} times, and takes one value. Keep one.")
+        try:
+            return super().parse_args(ctx, list(args))
+        except typer.TyperException as error:
+            for flag in filter(args.__contains__, self.bare):
+                if error.format_message().startswith("Missing argument"):
+                    raise OptionError(
+                        f"An argument is missing, and the word after {flag} is always its file. "
+                        f"To give none, put {flag} last."
+                    ) from None
+            raise
+
+
 class Command:
-    name: str
-    """Of the command, and of the library function that it calls."""
-    help: str
-    examples: tuple[str, ...]
-    output: Any = ResultOutput
-    """Made before the work, from the options that its constructor names. It shows the outcome."""
-    options: Mapping[str, Option] = field(default_factory=dict)
-    """What this command has in place of the shared options of the same names."""
-    saved_defaults: Mapping[str, Any] = field(default_factory=dict)
-    """Defaults that differ when the result goes to a file."""
+    def __init__(self, name: str) -> None:
+        """`name` is also that of the library function."""
+        self._name, self._function = name, getattr(spacy_keyness, name)
+        self._question: type[Question] = self._function.options
+        self._output = OTHER_OUTPUTS.get(name, ResultOutput)
+        declared = self._question.declared
+        declared = (
+            declared
+            | (Installing.declared if "install" in declared else {})
+            | self._output.declared
+        )
+        shown = (known for known in declared.values() if known.help)
+        self.options = sorted(
+            shown, key=lambda it: -1 if it.is_argument else PANELS.index(it.panel)
+        )
 
     def add_to(self, app: typer.Typer) -> None:
         def callback(context: typer.Context, **values: Any) -> None:
@@ -56,109 +83,78 @@ class Command:
             )
 
         context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
-        parameters = [context, *(self._parameter(*pair) for pair in self._defaults().items())]
+        parameters = [context, *map(_parameter, self.options)]
         callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        callback.__annotations__ = {
-            parameter.name: parameter.annotation for parameter in parameters
-        }
-        epilog = "\n\n".join(f"keyness {example}" for example in self.examples)
-        app.command(self.name, help=self.help, epilog=epilog)(callback)
-
-    @property
-    def function(self) -> Callable[..., Any]:
-        return getattr(spacy_keyness, self.name)
-
-    @property
-    def _signature(self) -> Mapping[str, Parameter]:
-        return inspect.signature(self.function).parameters
-
-    def _defaults(self) -> dict[str, Any]:
-        defaults: dict[str, Any] = {}
-        for name, parameter in self._signature.items():
-            if parameter.kind is Parameter.VAR_KEYWORD:
-                (group,) = get_args(parameter.annotation)
-                defaults |= {
-                    key: OPTIONS[key].default for key in group.__annotations__ if key in OPTIONS
-                }
-            else:
-                defaults[name] = (
-                    () if parameter.kind is Parameter.VAR_POSITIONAL else parameter.default
-                )
-        shown = inspect.signature(self.output).parameters
-        for name, parameter in shown.items():
-            defaults.setdefault(name, parameter.default)
-        return defaults | {"quiet": False}
-
-    def _parameter(self, name: str, default: Any) -> Parameter:
-        if name in ARGUMENTS:
-            kind: Any = list[str] if default == () else str
-            info = typer.Argument(help=ARGUMENTS[name], show_default=False)
-            default = None if default == () else default
-        else:
-            option = self.options.get(name) or OPTIONS[name]
-            flags = option.flags or (f"--{name.replace('_', '-')}",)
-            kind = option.type
-            default = bool(default) if kind is bool else default
-            info = typer.Option(
-                *flags,
-                help=option.help,
-                metavar=option.metavar,
-                rich_help_panel=option.panel,
-                show_default=kind is not bool and default is not None,
-            )
-        return Parameter(
-            name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info]
-        )
+        callback.__annotations__ = {each.name: each.annotation for each in parameters}
+        bare = {known.flag: known.bare for known in self.options if known.bare}
+        app.command(
+            self._name,
+            cls=type("Parser", (OncePerOption,), {"bare": bare}),
+            help=self._question.__doc__,
+            epilog="\n\n".join(
+                f"keyness {self._name} {words}" for words in self._question.EXAMPLES
+            ),
+        )(callback)
 
     def _run(self, given: dict[str, Any]) -> None:
-        quiet = given.pop("quiet", False)
         _check_order(given)
-        among_inputs = _outputs_among_inputs(given)
-        own = inspect.signature(self.output).parameters
-        output = self.output(**{name: given[name] for name in own if name in given})
-        defaults = self._config_defaults(given) | dict(
-            self.saved_defaults if "output" in given else {}
+        is_saved = "output" in given
+        output = self._output.of(
+            {name: given.pop(name) for name in self._output.declared if name in given}
         )
-        values = defaults | {
-            name: value
-            for name, value in given.items()
-            if name not in own or name in self._signature
-        }
-        sources = [values.get(name) for name in ("target", "reference", "corpus", "background")]
-        with ProgressBar(sources, quiet=quiet) as bar:
-            if "install" in self._defaults():
-                values |= {
-                    "progress": bar.advance,
-                    "install": installer(values.get("install", True)),
-                }
-            positional = []
-            for name, parameter in self._signature.items():
-                if parameter.kind is Parameter.VAR_POSITIONAL:
-                    positional += values.pop(name, [])
-                elif parameter.kind is Parameter.POSITIONAL_OR_KEYWORD:
-                    positional.append(values.pop(name, parameter.default))
-            outcome = self.function(*positional, **values)
-        notes = output.show(outcome)
-        for path in filter(Path.is_file, among_inputs):
-            mark_as_own_output(path)
-        for note in notes:
-            if not quiet:
-                say(f"Note: {note}")
+        may_install = given.pop("install", True)
+        defaults = self._config_defaults(given) | dict(
+            self._question.WHEN_SAVED if is_saved else {}
+        )
+        sources = [
+            (defaults | given).get(known.name) for known in self.options if known.path == "input"
+        ]
+        bar = ProgressBar(sources, quiet=output.quiet)
+        if "install" in self._question.declared:
+            defaults |= {"progress": bar.advance, "install": installer(may_install)}
+        options = self._question.of(given, defaults)
+        with sparing(options.paths("input"), output.paths("output")):
+            with bar:
+                outcome = self._function.call(options)
+            notes = output.show(outcome, options)
+        for note in () if output.quiet else notes:
+            say(f"Note: {note}")
 
     def _config_defaults(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Only a command that compares two sources takes the component's scores and filters."""
         if "config" not in given:
             return {}
-        compares = "reference" in self._signature
-        usable = {
-            name: value
-            for name, value in config_options(given["config"]).items()
-            if name in self._defaults() and (compares or name in CountingOptions.__annotations__)
-        }
+        declared = self._question.declared
+        usable = declared.keys() & (declared if "reference" in declared else TermOptions.declared)
         if given.keys() & {"where", "against", "by"}:
-            usable.pop("reference", None)
-        if given.get("terms") in ("words", "ngrams"):
-            usable.pop("pattern", None)
-        return usable
+            usable.discard("reference")
+        return {
+            name: value for name, value in config_options(given["config"]).items() if name in usable
+        }
+
+
+def _parameter(known: Option) -> Parameter:
+    kind: Any = known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
+    help = known.help.replace("{choices}", ", ".join(known.choices))
+    default = known.default
+    if known.is_argument and not known.flags:
+        info = typer.Argument(help=help, show_default=False)
+    else:
+        flag = f"--{known.name.replace('_', '-')}"
+        info = typer.Option(
+            *known.flags or [f"{flag}/{known.flag}" if default is True else flag],
+            help=help,
+            metavar=known.metavar,
+            rich_help_panel=known.panel,
+            show_default=kind is not bool and default is not None,
+        )
+    annotation = Annotated[list[kind] if known.repeatable else kind, info]  # type: ignore[valid-type]
+    return Parameter(
+        known.name,
+        Parameter.KEYWORD_ONLY,
+        default=None if default == () else default,
+        annotation=annotation,
+    )
 
 
 def installer(allowed: bool) -> Callable[[str], None] | None:
@@ -171,21 +167,6 @@ def installer(allowed: bool) -> Callable[[str], None] | None:
         install_model(name, say)
 
     return install
-
-
-def _outputs_among_inputs(given: Mapping[str, Any]) -> list[Path]:
-    """The outputs that go into a folder of texts. None may take the place of an input."""
-    inputs = [Path(given[name]).resolve() for name in _INPUTS if given.get(name)]
-    among = []
-    for written in (Path(given[name]).resolve() for name in ("output", "plot") if name in given):
-        is_inside = any(path in written.parents for path in inputs)
-        is_ours = written.name in own_outputs(written.parent) or is_saved_corpus(written)
-        if written.is_file() and (written in inputs or (is_inside and not is_ours)):
-            raise OptionError(
-                f"{written} is an input of this run, and would be lost. Write to another file."
-            )
-        among += [written] * is_inside
-    return among
 
 
 def _check_order(given: Mapping[str, Any]) -> None:

@@ -6,10 +6,10 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import Self
 
 from spacy_keyness.output.view import printable
+from spacy_keyness.paths import user_path
 
 _PATIENCE_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
@@ -39,7 +39,7 @@ class ProgressBar:
     """Appears only on a terminal, and only once the work has lasted a second."""
 
     def __init__(self, sources: Iterable[object], *, quiet: bool) -> None:
-        self._paths = [Path(source) for source in sources if isinstance(source, str)]
+        self._paths = [user_path(source) for source in sources if isinstance(source, str)]
         self._characters = 0
         self._finished = threading.Event()
         self._thread = None

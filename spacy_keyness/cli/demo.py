@@ -11,8 +11,8 @@ import spacy_keyness as sk
 from spacy_keyness.cli.command import installer
 from spacy_keyness.cli.console import ProgressBar, say
 from spacy_keyness.cli.showing import PrintedOutput
-from spacy_keyness.errors import InputError
-from spacy_keyness.paths import written_whole
+from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.paths import user_path, written_whole
 
 _SINCE = 1982
 
@@ -59,8 +59,10 @@ def demo(
     ] = True,
 ) -> None:
     """Compare Democratic and Republican State of the Union addresses since 1982."""
+    if save is not None and report is not None:
+        raise OptionError("--save only writes the texts. Leave out --report, or --save.")
     if save is not None:
-        save_addresses(save)
+        save_addresses(user_path(save))
         say(f"Wrote the addresses. Try: keyness keywords {save} --by party")
         return
     recent = addresses().filter(pl.col("year") >= _SINCE).rename({"file": "id"})

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -19,7 +18,7 @@ def run(arguments: Sequence[str]) -> int:
     from spacy_keyness.cli.console import say
     from spacy_keyness.errors import KeynessError, OptionError
 
-    arguments = _with_stopwords_value(arguments) or ["--help"]
+    arguments = list(arguments) or ["--help"]
     try:
         status = build_app(arguments[0])(arguments, prog_name="keyness", standalone_mode=False)
         sys.stdout.flush()
@@ -55,13 +54,3 @@ def main() -> None:
     sys.stderr.flush()
     # Every file and process is closed by now, and Python takes long to unload spaCy.
     os._exit(status)
-
-
-def _with_stopwords_value(arguments: Sequence[str]) -> list[str]:
-    """--stopwords may stand alone, and Typer has no option whose value is optional."""
-    return [
-        "--stopwords=default"
-        if argument == "--stopwords" and (following.startswith("-") or Path(following).is_dir())
-        else argument
-        for argument, following in zip(arguments, [*arguments[1:], "-"], strict=False)
-    ]

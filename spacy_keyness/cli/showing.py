@@ -1,83 +1,116 @@
-"""Where a command's outcome goes. Each class checks its options before the work starts."""
+"""Where a command's outcome goes. These options are checked before the work starts."""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from spacy_keyness.analyses.tag.analysis import Tagged
 from spacy_keyness.cli.console import shows_styles, terminal_width, write_data
-from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.output.export import TEXT_FORMATS, format_of, format_result, save_result
+from spacy_keyness.errors import OptionError
+from spacy_keyness.options import OUTPUT, Options, option
+from spacy_keyness.output.charts.saving import check_chart_path, save_chart
+from spacy_keyness.output.export import TextFormat, export_format
 from spacy_keyness.output.result import Result
+from spacy_keyness.output.terminal import view_text
 from spacy_keyness.output.view import WIDTH
 from spacy_keyness.paths import written_whole
 
 
-class PrintedOutput:
-    def __init__(self, format: str | None = None) -> None:
-        check_choice("--format", format or "table", TEXT_FORMATS)
-        self._format = format
+class Output(Options, panel=OUTPUT):
+    quiet: bool = option("No progress bar and no notes.", default=False, flags=("--quiet", "-q"))
 
-    def show(self, result: Result) -> Sequence[str]:
+    def show(self, outcome: Any, options: Any) -> Sequence[str]:
         """Gives the notes."""
-        if self._format in (None, "table"):
-            from spacy_keyness.output.terminal import result_text
+        raise NotImplementedError
 
-            print(result_text(result, terminal_width(WIDTH), styled=shows_styles()))
+
+class PrintedOutput(Output, panel=OUTPUT):
+    format: TextFormat | None = option("One of {choices}.", "FORMAT", default=None)
+
+    def show(self, result: Result[Any], options: Any = None) -> Sequence[str]:
+        if self.format in (None, "table"):
+            print(view_text(result.view(), terminal_width(WIDTH), styled=shows_styles()))
         else:
-            write_data(format_result(result, str(self._format)))
+            write_data(result.formatted(str(self.format)).decode())
         sys.stdout.flush()
         return result.meta["notes"]
 
 
-class ResultOutput(PrintedOutput):
-    def __init__(
-        self,
-        format: str | None = None,
-        output: str | None = None,
-        plot: str | None = None,
-        chart: str | None = None,
-    ) -> None:
-        super().__init__(format)
-        self._output = None if output == "-" else output
-        if self._output is not None and (
-            format is None or Path(self._output).suffix in (".xlsx", ".parquet")
-        ):
-            self._format = format_of(self._output)
-        if chart is not None and plot is None:
-            raise OptionError("--chart chooses what --plot draws. Add --plot FILE.")
-        if plot is not None:
-            from spacy_keyness.output.charts.saving import check_chart_path
+def _is_text(path: str | None) -> bool:
+    return Path(path or "").suffix.lower() not in (".xlsx", ".parquet")
 
-            check_chart_path(plot)
-        self._plot, self._chart = plot, chart
 
-    def show(self, result: Result) -> Sequence[str]:
+class ResultOutput(PrintedOutput, panel=OUTPUT):
+    output: str | None = option(
+        "Write to this file, whose extension gives its format.",
+        "FILE",
+        default=None,
+        flags=("-o", "--output"),
+        path="output",
+    )
+    plot: str | None = option(
+        "Also draw a chart: .png, .svg, .pdf or .html.",
+        "FILE",
+        default=None,
+        path="output",
+        check=check_chart_path,
+    )
+    chart: str | None = option(
+        "Which chart --plot draws, where several suit.",
+        "NAME",
+        default=None,
+        needs=(lambda it: it.plot, "without --plot FILE. Add that."),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.format and not _is_text(self.output):
+            raise OptionError(f"--format has no effect on {self.output}. Leave it out.")
+        if not self.format and self.output not in (None, "-"):
+            export_format(str(self.output))
+
+    def show(self, result: Result[Any], options: Any = None) -> Sequence[str]:
         notes = list(result.meta["notes"])
-        if self._output is None:
+        if self.output is None or self.output == "-":
             super().show(result)
         else:
-            save_result(result, self._output, self._format)
+            result.save(self.output, self.format)
             top = result.meta["settings"].get("top")
             cut = f" (the top {top}; --top 0 writes all)" if top and len(result) >= top else ""
-            notes.append(f"Wrote {len(result):,} rows to {self._output}{cut}.")
-        if self._plot is not None:
-            from spacy_keyness.output.charts.saving import save_chart
-
-            save_chart(result.plot(self._chart), self._plot)
-            notes.append(f"Drew {self._plot}.")
+            notes.append(f"Wrote {len(result):,} rows to {self.output}{cut}.")
+        if self.plot is not None:
+            save_chart(result.plot(self.chart), self.plot)
+            notes.append(f"Drew {self.plot}.")
         return notes
 
 
-class ConlluOutput:
-    def __init__(self, output: str | None = None) -> None:
-        self._output = None if output == "-" else output
+class ConlluOutput(Output, panel=OUTPUT):
+    output: str | None = option(
+        "Write to this file.", "FILE", default=None, flags=("-o", "--output"), path="output"
+    )
 
-    def show(self, tagged: Tagged) -> Sequence[str]:
-        if self._output is None:
+    def show(self, tagged: Any, options: Any) -> Sequence[str]:
+        if self.output is None or self.output == "-":
             for piece in tagged:
                 write_data(piece)
         else:
-            with written_whole(Path(self._output)) as file:
+            with written_whole(self.output) as file:
                 file.writelines(piece.encode() for piece in tagged)
         return tagged.notes
+
+
+class ReportOutput(Output):
+    def show(self, result: Result[Any], options: Any) -> Sequence[str]:
+        """The library has written the page."""
+        made = result.meta["report"]
+        quotes = " It holds excerpts of the texts; --no-excerpts leaves them out."
+        wrote = f"Wrote {options.output} ({made['bytes'] / 1e6:.1f} MB). Open it in a browser."
+        return [*result.meta["notes"], wrote + (quotes if made["excerpts"] else "")]
+
+
+OTHER_OUTPUTS: dict[str, type[Output]] = {
+    **dict.fromkeys(("index", "info", "cache"), PrintedOutput),
+    "tag": ConlluOutput,
+    "report": ReportOutput,
+}
+"""Every other command has `ResultOutput`."""

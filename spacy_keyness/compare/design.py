@@ -1,106 +1,136 @@
-"""Which significance test a comparison gets, and the units that it shuffles."""
+"""The design of a significance test: which test a contrast gets, and what that shuffles."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from spacy_keyness.arrays import Ints
+from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.compare.options import CandidateOptions, Test
 from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.select import groups_of
 from spacy_keyness.errors import InputError
-from spacy_keyness.stats.significance import can_reach, segment_length
+from spacy_keyness.notes import Notes
+from spacy_keyness.stats.significance import can_reach, segment_length, shuffle_q
+from spacy_keyness.terms.count.matrix import TermMatrix
 from spacy_keyness.terms.count.units import Units, segments
-from spacy_keyness.terms.count_list import CountList
-
-TESTS = ("auto", "documents", "segments", "tokens", "none")
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """What a test shuffles: units, and each one's side (0 target, 1 reference, -1 neither)."""
-
+    test: Test
     units: Units
+    """What counts are kept apart by: for a shuffling test, what it shuffles."""
     sides: Ints
+    """Each unit's side: 0 for the target, 1 for the reference and -1 for neither."""
 
+    @property
+    def shuffles(self) -> bool:
+        return self.test in ("documents", "segments")
 
-def side_of_documents(contrast: Contrast, documents: int) -> Ints:
-    sides = np.full(documents, -1)
-    for number, side in enumerate((contrast.target, contrast.reference)):
-        if isinstance(side, np.ndarray):
-            sides[side] = number
-    return sides
+    def shuffled(self, counts: TermMatrix, options: CandidateOptions, jobs: int) -> Floats:
+        """The q of each term, from its counts in these units."""
 
-
-def canonical_order(corpus: Corpus) -> Ints:
-    """The documents by their content, so that no result depends on names or file order."""
-    return np.argsort(corpus.digests, kind="stable")
-
-
-def choose_test(
-    asked: str,
-    contrast: Contrast,
-    corpus: Corpus | None,
-    cluster_by: str | None,
-    alpha: float,
-    notes: list[str],
-) -> str:
-    lists = [
-        side for side in (contrast.target, contrast.reference) if not isinstance(side, np.ndarray)
-    ]
-    if lists or corpus is None:
-        is_general = any(isinstance(side, CountList) and side.is_general for side in lists)
-        possible = "none" if is_general else "tokens"
-        if cluster_by or asked not in ("auto", "none", possible):
-            option = "--cluster-by" if cluster_by else f"--test {asked}"
-            raise InputError(
-                f"{option} cannot be used with {lists[0].name}, which has no texts. Leave it out."
+        def q_of(terms: Any, sizes: Ints) -> Floats:
+            # A unit with no size is left out.
+            return shuffle_q(
+                terms,
+                sizes * (self.sides >= 0),
+                self.sides == 0,
+                seed=options.seed,
+                jobs=jobs,
+                alpha=options.alpha,
             )
-        return possible if asked == "auto" else asked
-    if cluster_by and asked not in ("auto", "documents"):
-        raise InputError(f"--cluster-by shuffles groups of documents. Leave out --test {asked}.")
-    if asked not in ("auto", "documents"):
-        return asked
-    sides = side_of_documents(contrast, len(corpus))
-    has_words = corpus.sizes > 0
-    if cluster_by:
-        design = cluster_design(corpus, sides, cluster_by, notes)
-        sides = design.sides[np.unique(design.units.of_document[has_words])]
-    else:
-        sides = sides[has_words]
-    counts = [int(np.count_nonzero(sides == side)) for side in (0, 1)]
-    if can_reach(counts[0], counts[1], alpha):
-        return "documents"
-    if asked == "auto" and not cluster_by:
-        return "segments"
-    what = f"groups by {cluster_by}" if cluster_by else "documents"
-    notes.append(
-        f"{counts[0]:,} {what} against {counts[1]:,} are too few to show much by shuffling."
-    )
-    return "documents"
+
+        if options.denominator == "words":
+            return q_of(counts.matrix, counts.sizes)
+        # Each length has sizes of its own, and so a test of its own with a share of alpha.
+        q = np.ones(counts.matrix.shape[1])
+        for length, found in counts.matches.items():
+            terms = np.flatnonzero(counts.lengths == length)
+            q[terms] = q_of(counts.matrix[:, terms], found)
+        return np.minimum(q * len(counts.matches), 1)
 
 
-def cluster_design(corpus: Corpus, sides: Ints, cluster_by: str, notes: list[str]) -> Design:
-    """A unit for each value of the field on each side. A document without one stands alone."""
-    values, clusters = groups_of(corpus.fields, cluster_by)
-    ranks = np.argsort(canonical_order(corpus))
-    clusters = np.where(clusters >= 0, clusters, len(values) + ranks)
-    keys, units = np.unique(clusters * 3 + sides + 1, return_inverse=True)
-    unit_sides = keys % 3 - 1
-    if both := len(np.intersect1d(keys[unit_sides == 0] // 3, keys[unit_sides == 1] // 3)):
-        notes.append(
-            f"{both:,} of the groups by {cluster_by} are on both sides; each is shuffled as two."
+def list_test(contrast: Contrast, options: CandidateOptions) -> Test:
+    """A list has nothing to shuffle, and general language not even a size."""
+    lists = contrast.lists
+    possible: Test = "none" if any(listed.is_general for listed in lists) else "tokens"
+    if options.cluster_by or options.test not in ("auto", "none", possible):
+        asked = "--cluster-by" if options.cluster_by else f"--test {options.test}"
+        raise InputError(
+            f"{asked} cannot be used with {lists[0].name}, which has no texts. Leave it out."
         )
-    return Design(Units(len(keys), units), unit_sides)
+    return possible if options.test == "auto" else options.test
 
 
-def segment_design(corpus: Corpus, sides: Ints) -> Design:
-    """Both sides cut into stretches of one length, which the smaller side sets."""
-    words = np.array([corpus.sizes[sides == side].sum() for side in (0, 1)])
-    length = segment_length(*words.tolist())
-    wanted = np.maximum(np.round(words / length), 1).astype(np.int64)
-    # The documents of neither side are a third group, in one piece.
-    units, groups = segments(
-        corpus.lengths, canonical_order(corpus), sides % 3, np.append(wanted, 1)
-    )
-    return Design(units, np.where(groups == 2, -1, groups))
+class Designer:
+    """Designs the tests of contrasts within one corpus."""
+
+    def __init__(
+        self, corpus: Corpus, options: CandidateOptions, notes: Notes, fallback: Test = "segments"
+    ) -> None:
+        """`fallback` is the test for too few documents."""
+        self._corpus, self._options, self._notes, self._fallback = corpus, options, notes, fallback
+
+    @cached_property
+    def _order(self) -> Ints:
+        """The documents by their content, so that no result depends on names or file order."""
+        return np.argsort(self._corpus.digests, kind="stable")
+
+    @cached_property
+    def documents(self) -> Units:
+        """The same units for every contrast, so that they are counted once."""
+        return Units(len(self._corpus), np.argsort(self._order))
+
+    def by_document(self, contrast: Contrast) -> Design:
+        return Design("documents", self.documents, contrast.of_document[self._order])
+
+    def design(self, contrast: Contrast) -> Design:
+        options, sides = self._options, contrast.of_document
+        test = options.test
+        if test in ("auto", "documents"):
+            design = (
+                self._clusters(sides, options.cluster_by)
+                if options.cluster_by
+                else self.by_document(contrast)
+            )
+            has_words = np.bincount(design.units.of_document, self._corpus.sizes) > 0
+            one, other = (
+                int(np.count_nonzero(has_words & (design.sides == side))) for side in (0, 1)
+            )
+            if can_reach(one, other, options.alpha):
+                return design
+            if test == "documents" or options.cluster_by:
+                what = f"groups by {options.cluster_by}" if options.cluster_by else "documents"
+                self._notes.add(
+                    f"{one:,} {what} against {other:,} are too few to show much by shuffling."
+                )
+                return design
+            test = self._fallback
+        if test == "segments":
+            return self._segments(sides)
+        return Design(test, Units(3, sides % 3), np.array([0, 1, -1]))
+
+    def _clusters(self, sides: Ints, field: str) -> Design:
+        """A unit for each value of the field on each side. A document without one stands alone."""
+        values, clusters = groups_of(self._corpus.fields, field)
+        clusters = np.where(clusters >= 0, clusters, len(values) + self.documents.of_document)
+        keys, units = np.unique(clusters * 3 + sides + 1, return_inverse=True)
+        unit_sides = keys % 3 - 1
+        if both := len(np.intersect1d(keys[unit_sides == 0] // 3, keys[unit_sides == 1] // 3)):
+            self._notes.add(
+                f"{both:,} of the groups by {field} are on both sides; each is shuffled as two."
+            )
+        return Design("documents", Units(len(keys), units), unit_sides)
+
+    def _segments(self, sides: Ints) -> Design:
+        """Both sides cut into stretches of one length, which the smaller side sets."""
+        corpus = self._corpus
+        words = np.array([corpus.sizes[sides == side].sum() for side in (0, 1)])
+        wanted = np.maximum(np.round(words / segment_length(*words.tolist())), 1).astype(np.int64)
+        # The documents of neither side are a third group, in one piece.
+        units, groups = segments(corpus.lengths, self._order, sides % 3, np.append(wanted, 1))
+        return Design("segments", units, np.where(groups == 2, -1, groups))

@@ -1,100 +1,118 @@
-"""How terms are scored, for the component and for `keywords` alike."""
+"""The one scorer: of keywords, collocates, trends, the report and the component."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Floats, Ints
-from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.stats.association import ASSOCIATIONS
-from spacy_keyness.stats.contingency import Table
+from spacy_keyness.arrays import Floats, Ints, best_first
+from spacy_keyness.compare.candidates import Candidates
+from spacy_keyness.compare.options import ScoreOptions, Selection
+from spacy_keyness.errors import InputError
 from spacy_keyness.stats.measures import MEASURES, MeasureSettings, prior_counts
-from spacy_keyness.terms.count_list import CountList
+from spacy_keyness.text.frequency_list import FrequencyList
 
-DENOMINATORS = ("words", "matches")
-COHESION = "g2"
-"""The association measure that ranks phrases where there is no reference for them."""
+_WIDEST_LOCK = 1.0
+"""A lockword's log ratio is surely nearer zero than this: its rates are within a factor of two."""
 
 
-@dataclass(frozen=True)
-class Prior:
-    counts: Floats
-    size: float | None
-    """None for general-language rates, which weigh as much as both sides together."""
+def check_list_suffices(listed: FrequencyList, options: ScoreOptions) -> None:
+    if MEASURES[options.measure].counts_documents and listed.documents is None:
+        raise InputError(
+            f"{options.measure} counts documents, and {listed.name} has none. Change --measure."
+        )
+    if options.denominator == "matches" and listed.matches is None:
+        raise InputError(
+            f"{listed.name} does not say how many matches its texts had. Use --denominator words."
+        )
 
-    @classmethod
-    def of(cls, background: CountList, terms: Sequence[str]) -> "Prior":
-        counts = background.lookup(terms)
+
+class Scores:
+    """Candidates with their scores."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        options: ScoreOptions,
+        background: FrequencyList | None = None,
+        compared: int | None = None,
+    ) -> None:
+        """`compared` is the number of terms that `lrc` corrects for, if not just these."""
+        self.candidates, self._options = candidates, options
+        self._measure = measure = MEASURES[options.measure]
+        self._table = table = (
+            measure.counts_documents and candidates.documents
+        ) or candidates.table
+        prior, size = (None, options.prior_size) if background is None else self._prior(background)
+        self._settings = MeasureSettings(
+            options.yates, options.smoothing, options.alpha, compared or len(table.a), prior, size
+        )
+        cohesion = candidates.cohesion
+        self.values = measure.score(table, self._settings) if cohesion is None else cohesion
+        self.significant = None if candidates.q is None else candidates.q <= options.alpha
+
+    def _prior(self, background: FrequencyList) -> tuple[Floats, float]:
+        table, counts = self._table, background.lookup(self.candidates.terms.tuples())
+        weight: float = background.size
         if background.is_general:
-            return cls(counts / background.size, None)
-        return cls(counts, background.size)
+            # Rates with no size weigh as much as both sides together.
+            weight = float(np.max(table.total, initial=1))
+            counts = counts / background.size * weight
+        # A term that the background counts in another way falls back on the pooled rate.
+        counts = np.where(np.isnan(counts), table.pooled / table.total * weight, counts)
+        return prior_counts(table, counts, weight, self._options.prior_size)
 
-    def only(self, rows: Ints) -> "Prior":
-        return Prior(self.counts[rows], self.size)
+    def chosen(self, selection: Selection) -> Ints:
+        """The candidates to show, in their order. Ties go by term."""
+        candidates, significant = self.candidates, self.significant
+        table, sign = candidates.table, -1 if selection.under else 1
+        ranks = sign * self.values
+        eligible = (
+            np.ones(len(ranks), np.bool_) if candidates.hidden is None else ~candidates.hidden
+        )
+        if candidates.cohesion is not None:
+            # With nothing to compare them with, no phrase is underused, exclusive or shared.
+            eligible &= not (selection.under or selection.exclusive or selection.lockwords)
+            eligible &= (ranks > 0) | (selection.top == 0)
+        elif selection.lockwords:
+            interval = MEASURES["log_ratio"].interval
+            assert interval is not None
+            ranks = -np.abs(interval(table, MeasureSettings(alpha=self._options.alpha))).max(axis=0)
+            eligible &= (ranks > -_WIDEST_LOCK) & (True if significant is None else ~significant)
+        elif selection.top:
+            # Reading a zero as a half can give a score the wrong sign, so the counts must agree.
+            eligible &= (ranks > sign * self._measure.neutral) & (sign * self._table.excess > 0)
+        if selection.exclusive:
+            eligible &= (table.a == 0) | (table.b == 0)
+        if selection.significant and significant is not None:
+            eligible &= significant
+        rows = np.flatnonzero(eligible)
+        return rows[best_first(ranks[rows], selection.top, candidates.terms.grams[:, rows])]
 
-
-@dataclass(frozen=True)
-class Scoring:
-    measure: str = "g2"
-    yates: bool = False
-    smoothing: float = 1.0
-    prior_size: float | None = None
-    alpha: float = 0.05
-    denominator: str = "words"
-
-    def __post_init__(self) -> None:
-        check_choice("--measure", self.measure, MEASURES)
-        check_choice("--denominator", self.denominator, DENOMINATORS)
-        if not 0 < self.alpha < 1:
-            raise OptionError(
-                f"--alpha is {self.alpha}. Give a number between 0 and 1, such as 0.05."
-            )
-        if not 0 <= self.smoothing < math.inf:
-            raise OptionError(f"--smoothing is {self.smoothing}. Give 0 or more.")
-        if self.prior_size is not None:
-            self.check_uses_prior("--prior-size")
-            if not 0 < self.prior_size < math.inf:
-                raise OptionError(f"--prior-size is {self.prior_size}. Give a number above 0.")
-        if self.yates and self.measure != "chi2":
-            raise OptionError("--yates is a correction of chi-squared. Add --measure chi2.")
-
-    def check_uses_prior(self, option: str) -> None:
-        if not MEASURES[self.measure].uses_prior:
-            users = " or ".join(name for name, known in MEASURES.items() if known.uses_prior)
-            raise OptionError(f"{option} has no effect on {self.measure}. Use --measure {users}.")
-
-    def settings(self, table: Table, prior: Prior | None, candidates: int) -> MeasureSettings:
-        """`prior` has the background's count of each term. Without it the pooled counts serve."""
-        counts, size = None, self.prior_size
-        if prior is not None:
-            # A term that the background counts in another way falls back on the pooled rate.
-            weight = prior.size or float(np.max(table.total, initial=1))
-            scaled = prior.counts * (1 if prior.size else weight)
-            given = np.where(np.isnan(scaled), table.pooled / table.total * weight, scaled)
-            counts, size = prior_counts(table, given, weight, size)
-        return MeasureSettings(self.yates, self.smoothing, self.alpha, candidates, counts, size)
-
-
-def cut_counts(grams: Ints, count: Callable[[Ints], Ints]) -> tuple[Ints, Ints]:
-    """For each cut of each phrase, the counts of what stands left and right of it.
-
-    `count` gives the counts of any runs of words, shaped as `grams` are: a row a slot, 0 to pad.
-    A shorter phrase repeats its last cut.
-    """
-    width, phrases = grams.shape
-    lengths = np.count_nonzero(grams, axis=0)
-    slots = np.arange(width - 1)[:, None]
-    padded = np.vstack([grams, np.zeros_like(grams)])
-    sides: list[Sequence[Ints]] = []
-    for cut in range(1, width):
-        at = np.minimum(cut, lengths - 1)
-        sides.append((np.where(slots < at, grams[:-1], 0), padded[slots + at, np.arange(phrases)]))
-    runs = np.hstack([run for pair in sides for run in pair])
-    counts = count(runs).reshape(width - 1, 2, phrases)
-    return counts[:, 0], counts[:, 1]
-
-
-def cohesion(counts: Ints, cuts: tuple[Ints, Ints], words: int) -> Floats:
-    return ASSOCIATIONS[COHESION].score(counts, *cuts, words)
+    def columns(self, rows: Ints) -> dict[str, NDArray[Any]]:
+        """The figures of these candidates. Where there is no true count, it is NaN."""
+        candidates = self.candidates
+        shown = candidates.table[rows]
+        if candidates.cohesion is not None:
+            return {
+                "target": shown.a,
+                "target_pm": shown.a / shown.n1 * 1e6,
+                "score": self.values[rows],
+            }
+        estimated: list[Any] = [mask[rows] for mask in candidates.estimated or ()] or [False, False]
+        columns: dict[str, NDArray[Any]] = {
+            "target": np.where(estimated[0], np.nan, shown.a),
+            "reference": np.where(estimated[1], np.nan, shown.b),
+            "target_pm": shown.a / shown.n1 * 1e6,
+            "reference_pm": shown.b / shown.n2 * 1e6,
+            "score": self.values[rows],
+            **{name: MEASURES[name].score(shown, MeasureSettings()) for name in ("z", "log_ratio")},
+        }
+        if self._measure.interval is not None:
+            prior = self._settings.prior
+            settings = replace(self._settings, prior=None if prior is None else prior[rows])
+            columns["low"], columns["high"] = self._measure.interval(shown, settings)
+        if candidates.q is not None and self.significant is not None:
+            columns |= {"q": candidates.q[rows], "significant": self.significant[rows]}
+        return columns

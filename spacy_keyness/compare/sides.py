@@ -1,16 +1,23 @@
-"""From what the user names to the two sides: disjoint, and fit to be compared."""
+"""From what the user names to pairs of sides that share no document."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from spacy_keyness.analyses.run import Run, Source, with_words
-from spacy_keyness.arrays import Mask
-from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loader import is_path
+from spacy_keyness.arrays import Ints, Mask
+from spacy_keyness.corpus.corpus import Corpus, Source
+from spacy_keyness.corpus.loader import Loader
+from spacy_keyness.corpus.opening import (
+    WhereOptions,
+    language_of,
+    no_documents,
+    open_corpus_or_list,
+    with_words,
+)
 from spacy_keyness.corpus.select import (
     Conditions,
     field_column,
@@ -19,205 +26,172 @@ from spacy_keyness.corpus.select import (
     parse_conditions,
 )
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.types import FrequencyList
-from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.options import TermOptions
-from spacy_keyness.text.tokens import WORD
-from spacy_keyness.wordlists.alignment import check_same_pipeline, lemmatiser_of
-from spacy_keyness.wordlists.general import GENERAL, general_list
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import Options, option
+from spacy_keyness.paths import is_path
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.wordlists.general import general_list, names_general
 
 MAX_GROUPS = 1_000
-
-Listed = FrequencyList | CountList
-
 _TOO_LONG_FOR_CHANCE = 50
 """Two documents of this many words that read the same are one document."""
-_MOST_LEMMA_DISAGREEMENT = 0.002
+
+
+class By(Options):
+    by: str | None = option("Make a group of each value of this field.", "FIELD", default=None)
+
+
+class SideOptions(By, WhereOptions):
+    against: Conditions = option(
+        "Narrow the reference in the same way.",
+        "CONDITION",
+        default=None,
+        check=parse_conditions,
+        repeatable=True,
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class Contrast:
-    """One target against one reference. A side is some of the corpus's documents, or a list."""
+class Side:
+    """Some documents of the compared corpus, or a frequency list."""
 
-    target: Mask | Listed
-    reference: Mask | Listed
-    target_name: str
-    reference_name: str
-    group: str | None = None
+    name: str
+    documents: Mask
+    """A list has none of them."""
+    listed: FrequencyList | None = None
+
+
+class Contrast(NamedTuple):
+    """One target against one reference."""
+
+    target: Side
+    reference: Side
+
+    @property
+    def lists(self) -> list[FrequencyList]:
+        return [side.listed for side in self if side.listed is not None]
+
+    @property
+    def of_document(self) -> Ints:
+        """Each document's side: 0 for the target, 1 for the reference and -1 for neither."""
+        return np.select([side.documents for side in self], [0, 1], -1)
 
 
 @dataclass(frozen=True, eq=False)
 class Sides:
+    sources: Sequence[Corpus | FrequencyList]
+    """What the sides were taken from, as it was read: the target's first."""
     corpus: Corpus | None
     """The documents of all sides; None where two lists are compared."""
-    contrasts: list[Contrast]
-    counting: TermOptions
-    """The run's options, as far as both sides allow."""
+    contrasts: Sequence[Contrast]
+    are_groups: bool = False
+
+    def group_of(self, contrast: Contrast) -> str | None:
+        return contrast.target.name if self.are_groups else None
+
+    def overall(self) -> Contrast:
+        """All groups as one. With "the others" for a reference, both sides are all of them."""
+        wholes = (
+            replace(sides[0], documents=np.any([side.documents for side in sides], axis=0))
+            for sides in zip(*self.contrasts, strict=True)
+        )
+        return Contrast(*wholes)
+
+    def source_of(self, side: Side) -> Corpus | FrequencyList:
+        if side.listed is not None:
+            return side.listed
+        assert self.corpus is not None
+        return self.corpus.select(side.documents, side.name)
+
+    def size_of(self, side: Side) -> tuple[int | None, int | None]:
+        """Its words and documents, as far as it has them."""
+        source = self.source_of(side)
+        if isinstance(source, Corpus):
+            return source.words, len(source)
+        return None if source.is_general else source.size, None
+
+    def changed(self, change: Callable[[Side], Side]) -> "Sides":
+        return replace(self, contrasts=[Contrast(*map(change, pair)) for pair in self.contrasts])
 
 
-def names_general(source: Source) -> bool:
-    return isinstance(source, str) and source == GENERAL and not Path(source).exists()
-
-
-def resolve_sides(
-    run: Run,
-    target: Source,
-    reference: Source,
-    where: Conditions,
-    against: Conditions,
-    by: str | None,
-) -> Sides:
-    sides = _named_sides(run, target, reference, where, against, by)
-    corpus, counting = sides.corpus, sides.counting
-    if corpus is not None and "," in lemmatiser_of(corpus.settings):
-        # One folder holds text from several taggers.
-        for contrast in sides.contrasts:
-            if isinstance(contrast.target, np.ndarray) and isinstance(
-                contrast.reference, np.ndarray
-            ):
-                parts = corpus.select(contrast.target, ""), corpus.select(contrast.reference, "")
-                counting = _off_unlike_lemmas(run, counting, *parts)
-    return replace(sides, counting=counting)
-
-
-def _named_sides(
-    run: Run,
-    target: Source,
-    reference: Source,
-    where: Conditions,
-    against: Conditions,
-    by: str | None,
-) -> Sides:
-    for conditions in (where, against):
-        parse_conditions(conditions)
+def choose_sides(loader: Loader, target: Source, reference: Source, options: SideOptions) -> Sides:
+    where, against, by = options.where, options.against, options.by
     if reference is None and (where or against or by):
-        return _within(run, _documents(run, target), where, against, by)
-    if is_path(reference) and not names_general(reference):
+        return _parts_of(open_corpus_or_list(loader, target), options, loader.notes)
+    is_general = reference is None or names_general(reference)
+    if is_path(reference) and not is_general:
         # Before the target: --list-size is for the reference, and a slip shows before any tagging.
-        reference = run.frequency_list(reference) or reference
-    first = run.corpus_or_list(target, where)
-    second: Corpus | Listed
-    if reference is None or names_general(reference):
-        if against:
-            raise InputError("General-language frequencies have no documents. Leave out --against.")
-        second = general_list(first.lang if isinstance(first, Corpus) else run.language_of(first))
-    else:
-        second = run.corpus_or_list(reference, against)
-    if isinstance(first, Corpus) and isinstance(second, Corpus):
-        sides = _two_corpora(run, first, second)
-    else:
-        corpus = next((side for side in (first, second) if isinstance(side, Corpus)), None)
-        one, other = (
-            np.ones(len(side), np.bool_) if isinstance(side, Corpus) else side
-            for side in (first, second)
-        )
-        sides = Sides(corpus, [Contrast(one, other, first.name, second.name)], run.counting)
-    return sides if by is None else _by_group(run, sides, by, others=False)
+        reference = loader.frequency_list(reference) or reference
+    first = open_corpus_or_list(loader, target, where)
+    if is_general:
+        reference = general_list(language_of(first, options.lang))
+    sides = between(first, open_corpus_or_list(loader, reference, against), loader.notes)
+    return sides if by is None else by_group(sides, by, loader.notes, others=False)
 
 
-def _documents(run: Run, source: Source) -> Corpus:
-    found = run.corpus_or_list(source)
-    if not isinstance(found, Corpus):
-        raise InputError(f"{found.name} is a frequency list, and has no documents to choose from.")
-    return found
-
-
-def _within(
-    run: Run, corpus: Corpus, where: Conditions, against: Conditions, by: str | None
+def between(
+    target: Corpus | FrequencyList, reference: Corpus | FrequencyList, notes: Notes
 ) -> Sides:
+    sources = target, reference
+    texts = [source for source in sources if isinstance(source, Corpus)]
+    if len(texts) == 2:
+        return _two_corpora(texts[0], texts[1], notes)
+    documents = sum(map(len, texts))
+    pair = (
+        Side(source.name, np.ones(documents, np.bool_))
+        if isinstance(source, Corpus)
+        else Side(source.name, np.zeros(documents, np.bool_), source)
+        for source in sources
+    )
+    return Sides(sources, next(iter(texts), None), [Contrast(*pair)])
+
+
+def _parts_of(corpus: Corpus | FrequencyList, options: SideOptions, notes: Notes) -> Sides:
     """A part of one corpus against another part, or against all the rest."""
-    conditions = parse_conditions(where), parse_conditions(against)
-    target, reference = (matching(corpus.fields, given) for given in conditions)
-    target_name, reference_name = (" ".join(map(str, given)) for given in conditions)
-    if by is not None:
-        contrast = Contrast(
-            target,
-            reference if against else target,
-            target_name or corpus.name,
-            reference_name or "the others",
-        )
-        with_words(corpus.select(target, contrast.target_name), "target")
-        return _by_group(run, Sides(corpus, [contrast], run.counting), by, others=not against)
+    if not isinstance(corpus, Corpus):
+        raise no_documents(corpus)
+    where, against = parse_conditions(options.where), parse_conditions(options.against)
+    target, reference = (matching(corpus.fields, given) for given in (where, against))
+    target_name, reference_name = (" ".join(map(str, given)) for given in (where, against))
+    if options.by is not None:
+        whole = Side(target_name or corpus.name, target)
+        with_words(corpus.select(target, whole.name), "target")
+        contrast = Contrast(whole, Side(reference_name or "the others", reference))
+        return by_group(Sides([corpus], corpus, [contrast]), options.by, notes, others=not against)
     if not where:
         target = ~reference
     elif against:
-        _note_overlap(run, int(np.count_nonzero(target & reference)))
+        _note_overlap(notes, int(np.count_nonzero(target & reference)))
     reference &= ~target
-    if len(conditions[0]) == 1 and not against:
+    if len(where) == 1 and not against:
         # Where each side has one value of the field, those are the best names.
-        field = field_column(corpus.fields, conditions[0][0].field)
+        field = field_column(corpus.fields, where[0].field)
         values = [field.filter(side).unique().to_list() for side in (target, reference)]
         if all(len(found) == 1 and found[0] for found in values):
             target_name, reference_name = (
                 value if value[0].isalpha() else f"{field.name}={value}" for (value,) in values
             )
-    contrast = Contrast(target, reference, target_name or "the rest", reference_name or "the rest")
-    return _checked(Sides(corpus, [contrast], run.counting))
+    contrast = Contrast(
+        Side(target_name or "the rest", target), Side(reference_name or "the rest", reference)
+    )
+    return _trimmed(Sides([corpus], corpus, [contrast]))
 
 
-def _two_corpora(run: Run, target: Corpus, reference: Corpus) -> Sides:
-    counting = run.counting
+def _two_corpora(target: Corpus, reference: Corpus, notes: Notes) -> Sides:
     if target.store is reference.store:
         corpus = replace(target, rows=np.union1d(target.rows, reference.rows))
         in_target = np.isin(corpus.rows, target.rows)
         in_reference = ~in_target
-        _note_overlap(run, len(target) + len(reference) - len(corpus))
     else:
-        counting = _common_counting(run, target, reference)
-        shared = _also_in(reference, target)
-        _note_overlap(run, int(np.count_nonzero(shared)))
         corpus = target.followed_by(reference)
         in_target = np.arange(len(corpus)) < len(target)
-        in_reference = np.concatenate([np.zeros(len(target), np.bool_), ~shared])
-    names = (
-        (target.name, reference.name) if target.name != reference.name else ("target", "reference")
-    )
-    return _checked(Sides(corpus, [Contrast(in_target, in_reference, *names)], counting))
-
-
-def _common_counting(run: Run, target: Corpus, reference: Corpus) -> TermOptions:
-    one, other = target.settings, reference.settings
-    counting = run.counting.fitted(
-        one["has_lemmas"] and other["has_lemmas"], one["has_pos"] and other["has_pos"], run.notes
-    )
-    check_same_pipeline(one, other, f"{target.name} and {reference.name}", counting)
-    if one.get("model") and other.get("model"):
-        return counting
-
-    if counting.attr == "tag" and one["source"] != other["source"]:
-        tags = [set(side.store.types["tag"].unique()) for side in (target, reference)]
-        if len(tags[0] & tags[1]) < 0.8 * min(map(len, tags)):
-            raise InputError("The two sides have different tagsets. Compare them by --attr pos.")
-    return _off_unlike_lemmas(run, counting, target, reference)
-
-
-def _off_unlike_lemmas(
-    run: Run, counting: TermOptions, target: Corpus, reference: Corpus
-) -> TermOptions:
-    if (
-        counting.attr != "lemma"
-        or _lemma_disagreement(target, reference) <= _MOST_LEMMA_DISAGREEMENT
-    ):
-        return counting
-    run.notes.append(
-        "The two sides lemmatise the same words differently, so word forms are compared."
-    )
-    return replace(counting, attr="lower")
-
-
-def _lemma_disagreement(target: Corpus, reference: Corpus) -> float:
-    """The share of words that both sides tag alike and yet never give the same lemma."""
-
-    def lemmas(corpus: Corpus) -> pl.DataFrame:
-        types = corpus.store.types.with_columns(
-            pl.col("text", "lemma").str.to_lowercase(), share=corpus.type_counts() / corpus.words
+        in_reference = np.concatenate(
+            [np.zeros(len(target), np.bool_), ~_also_in(reference, target)]
         )
-        words = types.filter(pl.col("kind") == WORD, pl.col("share") > 0)
-        return words.group_by("text", "pos").agg("lemma", pl.col("share").sum())
-
-    both = lemmas(target).join(lemmas(reference), on=["text", "pos"])
-    apart = both.filter(pl.col("lemma").list.set_intersection("lemma_right").list.len() == 0)
-    return float(apart.select(pl.min_horizontal("share", "share_right").sum()).item())
+    _note_overlap(notes, len(reference) - int(np.count_nonzero(in_reference)))
+    names = (target.name, reference.name) if target.name != reference.name else Contrast._fields
+    contrast = Contrast(Side(names[0], in_target), Side(names[1], in_reference))
+    return _trimmed(Sides([target, reference], corpus, [contrast]))
 
 
 def _also_in(reference: Corpus, target: Corpus) -> Mask:
@@ -249,61 +223,48 @@ def _also_in(reference: Corpus, target: Corpus) -> Mask:
     return shared
 
 
-def _note_overlap(run: Run, documents: int) -> None:
+def _note_overlap(notes: Notes, documents: int) -> None:
     if documents:
         which = "1 document is" if documents == 1 else f"{documents:,} documents are"
-        run.notes.append(f"{which} on both sides, and so taken out of the reference.")
+        notes.add(f"{which} on both sides, and so taken out of the reference.")
 
 
-def _by_group(run: Run, sides: Sides, by: str, *, others: bool) -> Sides:
+def by_group(sides: Sides, by: str, notes: Notes, *, others: bool) -> Sides:
     """The target split by a field. With `others`, each group's reference is the other groups."""
-    (whole,) = sides.contrasts
-    if sides.corpus is None or not isinstance(whole.target, np.ndarray):
-        raise InputError(f"{whole.target_name} is a frequency list, and has no documents to group.")
+    ((whole, reference),) = sides.contrasts
+    if sides.corpus is None or whole.listed is not None:
+        raise InputError(f"{whole.name} is a frequency list, and has no documents to group.")
     values, groups = groups_of(sides.corpus.fields, by)
-    grouped = whole.target & (groups >= 0)
-    if lacking := np.count_nonzero(whole.target & ~grouped):
-        run.notes.append(f"{lacking:,} of the documents have no {by}, and are in no group.")
+    grouped = whole.documents & (groups >= 0)
+    if lacking := np.count_nonzero(whole.documents & ~grouped):
+        notes.add(f"{lacking:,} of the documents have no {by}, and are in no group.")
     present = np.unique(groups[grouped & (sides.corpus.sizes > 0)]).tolist()
     if not 1 + others <= len(present) <= MAX_GROUPS:
         raise InputError(
             f"The field {by} makes {len(present):,} group(s) with words in them, and --by needs "
             f"{1 + others} to {MAX_GROUPS:,}. Choose another field, or change --where."
         )
-    contrasts = []
-    for number in present:
-        target = grouped & (groups == number)
-        reference = grouped if others else whole.reference
-        if isinstance(reference, np.ndarray):
-            reference = reference & ~target
-        contrasts.append(
-            Contrast(target, reference, values[number], whole.reference_name, values[number])
-        )
-    return _checked(replace(sides, contrasts=contrasts))
+    rivals = grouped if others else reference.documents
+    targets = (Side(values[number], grouped & (groups == number)) for number in present)
+    contrasts = [
+        Contrast(group, replace(reference, documents=rivals & ~group.documents))
+        for group in targets
+    ]
+    return _trimmed(replace(sides, contrasts=contrasts, are_groups=True))
 
 
-def _checked(sides: Sides) -> Sides:
+def _trimmed(sides: Sides) -> Sides:
     """The sides without the documents that none of them has. Each side must have words."""
     corpus = sides.corpus
     assert corpus is not None
-    used = np.zeros(len(corpus), np.bool_)
-    for contrast in sides.contrasts:
-        for role in ("target", "reference"):
-            side = getattr(contrast, role)
-            if isinstance(side, np.ndarray):
-                if role == "reference" and not corpus.sizes[side].any():
-                    raise InputError(
-                        "No text is left for the reference once the target's documents are out. "
-                        "Choose a smaller target, or name another reference."
-                    )
-                with_words(corpus.select(side, getattr(contrast, f"{role}_name")), role)
-                used |= side
-
-    def narrowed(side: Mask | Listed) -> Mask | Listed:
-        return side[used] if isinstance(side, np.ndarray) else side
-
-    contrasts = [
-        replace(contrast, target=narrowed(contrast.target), reference=narrowed(contrast.reference))
-        for contrast in sides.contrasts
-    ]
-    return Sides(corpus.select(used, corpus.name), contrasts, sides.counting)
+    has_words = corpus.sizes > 0
+    for target, reference in sides.contrasts:
+        with_words(corpus.select(target.documents, target.name), "target")
+        if reference.listed is None and not (has_words & reference.documents).any():
+            raise InputError(
+                "No text is left for the reference once the target's documents are out. "
+                "Choose a smaller target, or name another reference."
+            )
+    used = sides.overall().of_document >= 0
+    trimmed = sides.changed(lambda side: replace(side, documents=side.documents[used]))
+    return replace(trimmed, corpus=corpus.select(used, corpus.name))

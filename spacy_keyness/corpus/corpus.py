@@ -1,27 +1,50 @@
 """A corpus: some documents of a store, with their fields."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, Mask
-from spacy_keyness.corpus.loader import FilePath, Loader, LoadOptions, is_path
+from spacy_keyness.corpus.loader import Loader, LoadOptions
 from spacy_keyness.corpus.select import Conditions, matching, parse_conditions
 from spacy_keyness.corpus.storage.builder import StoreBuilder
 from spacy_keyness.corpus.storage.saved import corpus_writer
 from spacy_keyness.corpus.storage.store import Part, Store
+from spacy_keyness.corpus.summary import CorpusSummary, summary_of, summary_view
+from spacy_keyness.errors import InputError
+from spacy_keyness.options import option, takes
+from spacy_keyness.output.notebook import view_html
+from spacy_keyness.paths import FilePath, is_path, user_path
 from spacy_keyness.running import Outcome, Runner, Shared
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
 _TOO_SMALL_FOR_THREADS = 300_000
+
+Source = Any
+"""A path, a Corpus, a data frame, texts, Docs or, where counts are enough, a mapping of counts."""
+
+
+class _FromPath(LoadOptions):
+    path: Source = option("", kw_only=False)
+
+
+class _FromFrame(LoadOptions):
+    frame: Source = option("", kw_only=False)
+
+
+class _FromTexts(LoadOptions):
+    texts: Source = option("", kw_only=False)
+    fields: Any = option("", default=None, kw_only=False)
+
+
+class _FromDocs(LoadOptions):
+    docs: Source = option("", kw_only=False)
+    fields: Any = option("", default=None, kw_only=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,55 +59,52 @@ class Corpus:
     """What there was to say about reading it, such as the files that were passed over."""
     runner: Runner
 
-    @classmethod
-    def read(cls, path: FilePath, **options: Unpack[LoadOptions]) -> "Corpus":
+    @staticmethod
+    @takes(_FromPath)
+    def read(options: _FromPath) -> "Corpus":
         """Read a folder, a file or a saved corpus. Raw text is tagged, or taken from the cache."""
         with Loader(options) as loader:
-            return cls.load(path, loader)
+            return Corpus.load(options.path, loader)
 
-    @classmethod
-    def from_frame(cls, frame: Any, **options: Unpack[LoadOptions]) -> "Corpus":
+    @staticmethod
+    @takes(_FromFrame)
+    def from_frame(options: _FromFrame) -> "Corpus":
         """Tag a pandas or Polars frame with a document a row. Its other columns become fields."""
-        return cls.read(frame, **options)
-
-    @classmethod
-    def from_texts(
-        cls,
-        texts: Iterable[str],
-        fields: Iterable[Mapping[str, Any]] | None = None,
-        **options: Unpack[LoadOptions],
-    ) -> "Corpus":
-        """Tag texts. `fields` has a mapping for each, such as `{"party": "Whig"}`."""
         with Loader(options) as loader:
-            return cls._whole(loader.build(loader.documents(texts, fields)), "texts", loader)
+            return Corpus.load(options.frame, loader)
 
-    @classmethod
-    def from_docs(
-        cls,
-        docs: Iterable["Doc"],
-        fields: Iterable[Mapping[str, Any]] | None = None,
-        *,
-        date_order: str | None = None,
-    ) -> "Corpus":
+    @staticmethod
+    @takes(_FromTexts)
+    def from_texts(options: _FromTexts) -> "Corpus":
+        """Tag texts. `fields` has a mapping for each, such as `{"party": "Whig"}`."""
+        return _from_objects(options.texts, options.fields, options, "texts")
+
+    @staticmethod
+    @takes(_FromDocs)
+    def from_docs(options: _FromDocs) -> "Corpus":
         """Take spaCy Docs as they are tagged. `fields` adds to the `user_data` of each."""
-        with Loader({"date_order": date_order}) as loader:
-            return cls._whole(loader.build(loader.documents(docs, fields)), "Docs", loader)
+        return _from_objects(options.docs, options.fields, options, "Docs")
 
     @classmethod
-    def load(cls, source: Any, loader: Loader) -> "Corpus":
+    def load(cls, source: Source, loader: Loader, fields: Any = None) -> "Corpus":
         """Any source of documents, through a loader that may serve other sources too."""
         if isinstance(source, Corpus):
-            return source
-        name = (Path(source).name or str(source)) if is_path(source) else "documents"
-        return cls._whole(loader.store(source), name, loader)
-
-    @classmethod
-    def _whole(cls, store: Store, name: str, loader: Loader) -> "Corpus":
-        return cls(store, np.arange(len(store.layout)), name, tuple(loader.notes), loader.runner)
+            corpus = source
+            if (store := loader.taken_over(source.store)) is not source.store:
+                corpus = replace(corpus, store=store)
+            if loader.options.named & {"jobs", "scheduler"}:
+                corpus = replace(corpus, runner=loader.runner)
+        else:
+            notes: list[str] = []
+            store = loader.store(source, notes, fields)
+            name = (Path(source).name or str(source)) if is_path(source) else "documents"
+            corpus = cls(store, np.arange(len(store.layout)), name, tuple(notes), loader.runner)
+        loader.notes.add_private(corpus.notes)
+        return corpus
 
     def save(self, path: FilePath) -> None:
         """Write one file that `read` and every command open without tagging again."""
-        with corpus_writer(Path(path)) as writer:
+        with corpus_writer(user_path(path)) as writer:
             if len(self) == len(self.store.layout):
                 for shard in self.store.shards:
                     writer.add_shard(shard)
@@ -123,17 +143,17 @@ class Corpus:
     @property
     def sizes(self) -> NDArray[np.int64]:
         """Each document's number of words."""
-        return self.store.columns["words"].take(self.rows)
+        return self.store.layout_arrays["words"].take(self.rows)
 
     @property
     def lengths(self) -> NDArray[np.int64]:
         """Each document's number of tokens."""
-        return self.store.columns["length"].take(self.rows)
+        return self.store.layout_arrays["length"].take(self.rows)
 
     @property
     def digests(self) -> NDArray[np.uint64]:
         """For each document, a hash of its words."""
-        return self.store.columns["digest"].take(self.rows)
+        return self.store.layout_arrays["digest"].take(self.rows)
 
     @property
     def words(self) -> int:
@@ -186,9 +206,19 @@ class Corpus:
         return f"<Corpus {self.name!r}: {len(self):,} documents, {self.words:,} words>"
 
     def _repr_html_(self) -> str:
-        from spacy_keyness.output.notebook import corpus_html
+        return view_html(summary_view(*self.summary()), self.notes)
 
-        return corpus_html(self)
+    def summary(self) -> tuple[CorpusSummary, pl.DataFrame]:
+        is_whole = len(self) == len(self.store.layout)
+        used = None if is_whole else self.type_counts() > 0
+        return summary_of(self.name, self.store, self.words, self.fields, used)
+
+
+def _from_objects(items: Any, fields: Any, options: LoadOptions, name: str) -> Corpus:
+    if is_path(items) or hasattr(items, "columns"):
+        raise InputError(f"Give the {name} in a list. For a path or a frame, use Corpus.read.")
+    with Loader(options) as loader:
+        return replace(Corpus.load(items, loader, fields), name=name)
 
 
 def _count_types(_: None, part: Part) -> tuple[Ints, Ints]:

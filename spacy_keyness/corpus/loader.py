@@ -1,147 +1,163 @@
 """Any source of documents to a store: reading, tagging and building, each as far as it needs."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields as dataclass_fields
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy_keyness.annotate.annotator import Advance
 from spacy_keyness.annotate.corrections import correct_lemmas
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.corpus.storage.builder import KeepShard, StoreBuilder
 from spacy_keyness.corpus.storage.cache import cache_folder, cache_limit
-from spacy_keyness.corpus.storage.saved import SUFFIX, CorpusFile, is_saved_corpus
+from spacy_keyness.corpus.storage.saved import CorpusFile, is_saved_corpus
 from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.corpus.tagging import Tagger
-from spacy_keyness.errors import InputError, MissingModelError, OptionError, check_choice
+from spacy_keyness.errors import InputError, MissingModelError
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import RUNNING, option
 from spacy_keyness.output.result import Result
+from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
 from spacy_keyness.read.fields.spellings import with_one_spelling
 from spacy_keyness.read.lists.entries import list_from_mapping, list_from_result
 from spacy_keyness.read.objects import Documents, documents_in
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents, read_frequency_list
-from spacy_keyness.read.types import (
-    FrequencyList,
-    ReadOptions,
-    TaggedDocuments,
-    TextDocument,
-)
+from spacy_keyness.read.types import TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner, all_cores
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.languages import UNKNOWN
 from spacy_keyness.version import VERSION
 
 if TYPE_CHECKING:
     pass
 
-FilePath = str | os.PathLike[str]
 
 _LONGEST_FILE_NAME = 255
 
 
-class LoadOptions(TypedDict, total=False):
-    """How a source is read and tagged, and where the work runs. docs/python.md explains each."""
+class LoadOptions(Pipeline, ReadOptions, panel=RUNNING):
+    """How a source is read and tagged, and where the work runs."""
 
-    text_column: str | None
-    metadata: FilePath | None
-    lines: bool
-    encoding: str | None
-    input_format: str | None
-    skip_bad: bool
-    date_order: str | None
-    columns: str | None
-    document_tag: str | None
-    tagset: FilePath | None
-    list_size: int | None
-    model: FilePath | None
-    lang: str | None
-    config: FilePath | None
-    tags: bool
-    jobs: int | None
-    cache: bool
-    scheduler: Any
-    progress: Advance | None
-    install: Callable[[str], None] | None
-
-
-def options_for(settings: type, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that are fields of this dataclass."""
-    return {
-        field.name: options[field.name]
-        for field in dataclass_fields(settings)
-        if field.name in options
-    }
+    jobs: int | None = option("Cores to use. Usually all.", "N", default=None, least=1)
+    cache: bool = option("Keep tagged text for the next run, and use what is kept.", default=True)
+    scheduler: Any = option("Tag and count on this Dask cluster.", "ADDRESS", default=None)
+    progress: Advance | None = option("", default=None)
+    install: Callable[[str], None] | None = option("", default=None)
 
 
 class Loader:
-    """Loads the sources of one run, with one pipeline between them."""
+    """Loads the sources of one run, with one pipeline between them.
+
+    At the end of its `with` block, it refuses an option that none of the sources had a use for.
+    """
 
     def __init__(
-        self, options: Mapping[str, Any], resume_folder: Path | None = None, pipeline: Any = None
+        self, options: LoadOptions, resume_folder: Path | None = None, pipeline: Any = None
     ) -> None:
         """`resume_folder` takes the newly tagged text, however much, in the cache's place.
 
         `pipeline` stands in for the one that the options name.
         """
-        for name in options:
-            check_choice("option", name, LoadOptions.__annotations__)
-        if hasattr(options.get("model"), "pipe"):
-            raise OptionError(
-                "`model` is a name or a path. For your own, give nlp.pipe(texts) as the texts."
-            )
-        jobs = options.get("jobs")
-        self.runner = Runner(all_cores() if jobs is None else jobs, options.get("scheduler"))
-        self.notes: list[str] = []
-        self._options = options
-        self._reading = ReadOptions(**options_for(ReadOptions, options))
-        self._pipeline = pipeline or Pipeline(**options_for(Pipeline, options))
+        self.options = options
+        self.runner = Runner(options.jobs or all_cores(), options.scheduler)
+        self.notes = Notes()
+        self._pipeline = pipeline or options.part(Pipeline)
         self._resume_folder = resume_folder
         self._tagger: Tagger | None = None
-        if options.get("model") or options.get("config"):
-            self._reading = replace(self._reading, lang=self._describe_pipeline()["lang"])
+        self._heeded: set[str] = set()
+        self._reading: ReadOptions = options
+        if options.model or options.config:
+            self._reading = options.part(ReadOptions, lang=self._describe_pipeline()["lang"])
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, error: object, *details: object) -> None:
         if self._tagger is not None:
             self._tagger.close()
+        if error is None:
+            self.refuse_unheeded()
+
+    def refuse_unheeded(self) -> None:
+        unheeded = sorted(self.options.named - self._heeded)
+        if "list_size" in unheeded:
+            reason = "on texts, or on a list that states its own size. Leave it out."
+            self.options.refuse("list_size", reason=reason)
+        self.options.refuse(
+            *(name for name in unheeded if name in Pipeline.declared),
+            reason="on what is tagged or counted already, in another way. "
+            "Leave it out, or give the raw text.",
+        )
+        self.options.refuse(
+            *(name for name in unheeded if name in ReadOptions.declared),
+            reason="on this kind of input. Leave it out.",
+        )
 
     def frequency_list(self, source: Any) -> FrequencyList | None:
         _check_not_text(source)
-        if isinstance(source, FrequencyList):
-            return source
+        listed = source if isinstance(source, FrequencyList) else None
         if isinstance(source, Result):
-            return list_from_result(source.table, source.meta)
-        if isinstance(source, Mapping):
-            return list_from_mapping(source, "the counts")
-        if is_path(source) and not names_saved_corpus(source):
-            listed = read_frequency_list(source, self._reading, self.notes)
+            listed = list_from_result(source.table, source.meta)
+        elif isinstance(source, Mapping):
+            listed = list_from_mapping(source, "the counts")
+        elif is_path(source) and not names_saved_corpus(source):
+            notes: list[str] = []
+            listed = read_frequency_list(source, self._reading, notes, self._heeded)
+            self.notes.add_private(notes)
             if listed is not None and listed.size == self._reading.list_size:
                 # One size cannot be that of two lists.
-                self._reading = replace(self._reading, list_size=None)
-            return listed
-        return None
+                self._reading = self._reading.part(ReadOptions, list_size=None)
+                self._heeded.add("list_size")
+        if listed is not None:
+            self._heed_agreeing(listed.counting)
+        return listed
 
-    def store(self, source: Any, keep: KeepShard | None = None) -> Store:
+    def store(
+        self, source: Any, notes: list[str], fields: Any = None, keep: KeepShard | None = None
+    ) -> Store:
         """The source's documents. Shards that are built go to `keep`, if it is given."""
         _check_not_text(source)
         if names_saved_corpus(source):
-            return CorpusFile(Path(source)).store()
+            return self.taken_over(CorpusFile(user_path(source)).store())
         if is_path(source) or hasattr(source, "columns"):
-            return self.build(read_documents(source, self._reading, self.notes), keep)
-        return self.build(self.documents(source), keep)
+            documents = read_documents(source, self._reading, notes, self._heeded)
+        else:
+            self._heeded.add("date_order")
+            documents = documents_in(source, fields, self._reading, notes)
+        store = self._build(documents, notes, keep)
+        self._heed_agreeing(store.settings)
+        return store
 
-    def documents(self, items: Any, fields: Any = None) -> Documents:
-        return documents_in(items, fields, self._reading, self.notes)
+    def taken_over(self, store: Store) -> Store:
+        """A store that was made before. `lang` can name its language only if that is unknown."""
+        if self.options.is_given("lang") and store.settings["lang"] == UNKNOWN:
+            store = replace(store, settings=store.settings | {"lang": self.options.lang})
+        self._heed_agreeing(store.settings)
+        return store
 
-    def build(self, documents: Documents, keep: KeepShard | None = None) -> Store:
+    def _heed_agreeing(self, tagging: Mapping[str, Any]) -> None:
+        """An option holds for a source that was tagged just as it asks."""
+        lang = self._reading.lang
+        if lang and tagging.get("lang", lang) in (lang, re.split("[-_]", lang.lower())[0]):
+            self._heeded.add("lang")
+            # Text that came tagged takes its language from a config, and nothing else.
+            self._heeded.update([] if "components" in tagging else ["config"])
+        if not tagging.get("has_pos", True):
+            self._heeded.add("tags")
+        if "components" in tagging and any(map(self.options.is_given, ("model", "config", "tags"))):
+            asked = self._describe_pipeline()
+            if all(asked[key] == tagging.get(key) for key in ("lang", "model", "components")):
+                self._heeded.update(Pipeline.declared)
+
+    def _build(self, documents: Documents, notes: list[str], keep: KeepShard | None) -> Store:
         builder = StoreBuilder(keep)
         formats: dict[str, None] = {}
         contractions: set[tuple[str, ...]] = set()
         lang = self._reading.lang
-        for batch in self._tagged(documents):
+        for batch in self._tagged(documents, notes):
             tokens = batch.tokens
             lang = batch.lang or lang
             if batch.format in ("docs", "docbin"):
@@ -153,9 +169,9 @@ class Loader:
         made_by = {"source": ",".join(formats), "spacy_keyness": VERSION}
         split = {"contractions": sorted(map(list, contractions))} if contractions else {}
         store = builder.finish({**pipeline, **made_by, **split, "lang": lang})
-        return replace(store, fields=with_one_spelling(store.fields, self.notes))
+        return replace(store, fields=with_one_spelling(store.fields, notes))
 
-    def _tagged(self, documents: Documents) -> Iterator[TaggedDocuments]:
+    def _tagged(self, documents: Documents, notes: list[str]) -> Iterator[TaggedDocuments]:
         items: Iterable[Any] = documents
         for is_raw, run in groupby(items, lambda item: isinstance(item, TextDocument)):
             if not is_raw:
@@ -163,8 +179,8 @@ class Loader:
                 continue
             tagger = self._tagger = self._tagger or self._new_tagger()
             yield from tagger.tag(run)
-            if tagger.cache.write_error and tagger.cache.write_error not in self.notes:
-                self.notes.append(tagger.cache.write_error)
+            if tagger.cache.write_error and tagger.cache.write_error not in notes:
+                notes.append(tagger.cache.write_error)
 
     def _describe_pipeline(self) -> dict[str, str]:
         tried = set()
@@ -172,24 +188,20 @@ class Loader:
             try:
                 return self._pipeline.describe()
             except MissingModelError as error:
-                if not (install := self._options.get("install")) or error.model in tried:
+                if not (install := self.options.install) or error.model in tried:
                     raise
                 tried.add(error.model)
                 install(error.model)
 
     def _new_tagger(self) -> Tagger:
-        folders = [cache_folder()] if self._options.get("cache", True) else []
+        folders = [cache_folder()] if self.options.cache else []
         limit: int | None = cache_limit()
         if self._resume_folder is not None:
             folders, limit = [self._resume_folder, *folders], None
-        advance = self._options.get("progress") or (lambda characters: None)
+        advance = self.options.progress or (lambda characters: None)
         return Tagger(
             self._pipeline, self._describe_pipeline(), self.runner, folders, limit, advance
         )
-
-
-def is_path(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def _check_not_text(source: Any) -> None:
@@ -204,8 +216,8 @@ def _check_not_text(source: Any) -> None:
 def names_saved_corpus(source: Any) -> bool:
     if not is_path(source):
         return False
-    path = Path(source)
+    path = user_path(source)
     try:
-        return (path.suffix == SUFFIX and path.is_file()) or is_saved_corpus(path)
+        return (path.suffix == CORPUS_SUFFIX and path.is_file()) or is_saved_corpus(path)
     except OSError:
         return False  # the reader says what is wrong with the path

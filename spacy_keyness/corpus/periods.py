@@ -1,6 +1,7 @@
 """The days, weeks, months, years or decades that documents fall in."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,8 @@ from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.fields.dates import standard_dates
 
-PERIODS = ("day", "week", "month", "year", "decade")
+Period = Literal["day", "week", "month", "year", "decade"]
+PERIODS: tuple[str, ...] = get_args(Period)
 
 _MOST_PERIODS = 60
 _LEAST_FILLED = 0.5

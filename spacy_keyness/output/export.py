@@ -1,22 +1,20 @@
-"""A result as CSV, TSV, JSON, Excel, Parquet or text."""
+"""A table and its `meta` as CSV, TSV, JSON, Excel or Parquet."""
 
 import io
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, get_args
 
 import polars as pl
 import polars.selectors as cs
 
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.output.result import Result
-from spacy_keyness.paths import written_whole
 
-TEXT_FORMATS = ("table", "csv", "tsv", "json")
+TextFormat = Literal["table", "csv", "tsv", "json"]
 
 _EXCEL_ROWS = 1_048_575
 # An apostrophe keeps a spreadsheet from running the cell. Our reader of lists takes it off again.
@@ -30,28 +28,18 @@ def csv_text(table: pl.DataFrame, separator: str = ",") -> str:
     return guarded.write_csv(separator=separator)
 
 
-def json_text(result: Result) -> str:
+def json_text(table: pl.DataFrame, meta: Mapping[str, Any]) -> str:
     """Strict JSON, which has no infinity: such a score is null."""
-    finite = result.table.with_columns(pl.when(cs.float().is_finite()).then(cs.float()).name.keep())
-    meta = json.dumps(_finite(result.meta), ensure_ascii=False, allow_nan=False)
-    text = f'{{"meta": {meta}, "rows": {finite.write_json()}}}\n'
+    finite = table.with_columns(pl.when(cs.float().is_finite()).then(cs.float()).name.keep())
+    about = json.dumps(_finite(meta), ensure_ascii=False, allow_nan=False)
+    text = f'{{"meta": {about}, "rows": {finite.write_json()}}}\n'
     return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def format_result(result: Result, format: str) -> str:
-    if format == "table":
-        from spacy_keyness.output.terminal import result_text
-
-        return result_text(result) + "\n"
-    if format == "json":
-        return json_text(result)
-    return csv_text(result.table, "," if format == "csv" else "\t")
-
-
-def format_of(path: str | PathLike[str]) -> str:
+def export_format(path: str | PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     format = "table" if suffix == ".txt" else suffix[1:]
-    if format not in (*TEXT_FORMATS, *_BINARY_WRITERS):
+    if format not in (*get_args(TextFormat), *_BINARY_WRITERS):
         raise OptionError(
             f"Cannot tell the format of {path}. "
             "End its name in .csv, .tsv, .json, .xlsx, .parquet or .txt."
@@ -59,27 +47,25 @@ def format_of(path: str | PathLike[str]) -> str:
     return format
 
 
-def save_result(result: Result, path: str | PathLike[str], format: str | None = None) -> None:
-    format = format or format_of(path)
+def exported(table: pl.DataFrame, meta: Mapping[str, Any], format: str) -> bytes:
+    if format == "json":
+        return json_text(table, meta).encode()
+    if format not in _BINARY_WRITERS:
+        return csv_text(table, "," if format == "csv" else "\t").encode()
     # In memory first: the libraries would report a full disk each in a way of its own.
     data = io.BytesIO()
-    if format in _BINARY_WRITERS:
-        _BINARY_WRITERS[format](result, data)
-    else:
-        data.write(format_result(result, format).encode())
-    with written_whole(Path(path)) as file:
-        file.write(data.getbuffer())
+    _BINARY_WRITERS[format](table, meta, data)
+    return data.getvalue()
 
 
-def _write_parquet(result: Result, file: BinaryIO) -> None:
-    result.table.write_parquet(file, metadata={"keyness": json.dumps(_finite(result.meta))})
+def _write_parquet(table: pl.DataFrame, meta: Mapping[str, Any], file: BinaryIO) -> None:
+    table.write_parquet(file, metadata={"keyness": json.dumps(_finite(meta))})
 
 
-def _write_excel(result: Result, file: BinaryIO) -> None:
+def _write_excel(table: pl.DataFrame, meta: Mapping[str, Any], file: BinaryIO) -> None:
     """Cell by cell, since only `write_string` never makes a formula or a link of a text."""
     from xlsxwriter import Workbook
 
-    table = result.table
     if len(table) > _EXCEL_ROWS:
         raise InputError(
             f"Excel holds {_EXCEL_ROWS:,} rows, not {len(table):,}. Write .csv or .parquet."
@@ -91,12 +77,12 @@ def _write_excel(result: Result, file: BinaryIO) -> None:
             if isinstance(value, str | int | float)
             else json.dumps(value, ensure_ascii=False),
         )
-        for key, value in _finite(result.meta).items()
+        for key, value in _finite(meta).items()
     ]
     with Workbook(file, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})
         for name, header, rows in (
-            (result.meta["analysis"], table.columns, table.iter_rows()),
+            (meta["analysis"], table.columns, table.iter_rows()),
             ("about", ["name", "value"], about),
         ):
             sheet = book.add_worksheet(name)
@@ -121,7 +107,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-_BINARY_WRITERS: dict[str, Callable[[Result, BinaryIO], None]] = {
+_BINARY_WRITERS: dict[str, Callable[[pl.DataFrame, Mapping[str, Any], BinaryIO], None]] = {
     "xlsx": _write_excel,
     "parquet": _write_parquet,
 }

@@ -1,36 +1,18 @@
-"""Results and corpora as HTML for a notebook. Styles are inline, and take the theme's colours."""
+"""A view as HTML for a notebook. Styles are inline, and take the theme's colours."""
 
 from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
-from spacy_keyness.output.result import Result
 from spacy_keyness.output.terminal import BRIEF_ROWS, first_rows
-from spacy_keyness.output.view import Column, Section, View, printable, view_of
-
-if TYPE_CHECKING:
-    from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.output.view import Column, Section, View, printable
 
 # Without these classes, Jupyter would typeset whatever stands between two dollar signs.
 NOT_MATHS = "tex2jax_ignore mathjax_ignore"
 _FAINT = "opacity:.65"
 
 
-def result_html(result: Result) -> str:
-    return _view_html(view_of(result), result.meta["notes"])
-
-
-def corpus_html(corpus: "Corpus") -> str:
-    """What `info` says of it."""
-    from spacy_keyness.analyses.index.analysis import info
-
-    if not corpus.words:
-        return _view_html(View([f"{corpus.name} ({len(corpus):,} documents, no words)"], []), [])
-    return result_html(info(corpus))
-
-
-def _view_html(view: View, notes: Iterable[str]) -> str:
+def view_html(view: View, notes: Iterable[str]) -> str:
     tables = "".join(map(_section_html, view.sections))
     return (
         f'<div class="keyness {NOT_MATHS}">{_paragraph(view.heading)}'

@@ -1,18 +1,69 @@
 """What every analysis gives."""
 
 from dataclasses import dataclass
-from os import PathLike
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
 
 import polars as pl
+
+from spacy_keyness.errors import InputError, check_choice
+from spacy_keyness.output.export import export_format, exported
+from spacy_keyness.output.notebook import view_html
+from spacy_keyness.output.terminal import view_text
+from spacy_keyness.output.view import View
+from spacy_keyness.paths import FilePath, written_whole
 
 if TYPE_CHECKING:
     import altair
     import pandas
 
 
+class Settings(TypedDict, total=False):
+    """Every option that bears on the rows is there. These are the ones that outputs read."""
+
+    where: Any
+    by: str | None
+    terms: str
+    n: str | None
+    top: int
+    under: bool
+    exclusive: bool
+    lockwords: bool
+    min_count: int
+    min_docs: int
+    pos: Any
+    stopwords: Any
+    alpha: float
+    cluster_by: str | None
+    sort: str
+    sample: int | None
+    window: int
+
+
+class Noted(TypedDict):
+    analysis: str
+    notes: list[str]
+
+
+class Meta(Noted):
+    settings: Settings
+    pipeline: dict[str, str]
+    versions: dict[str, str]
+
+
+class CorpusMeta(Meta):
+    corpus: str
+    words: int
+    docs: int
+    attr: str
+
+
+OwnMeta = TypeVar("OwnMeta", bound=Noted, covariant=True)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(Generic[OwnMeta]):
     """A table, and in `meta` the sizes, settings and versions that reproduce it.
 
     `meta["analysis"]` names the function that made it, and `meta["notes"]` holds what a reader
@@ -20,7 +71,9 @@ class Result:
     """
 
     table: pl.DataFrame
-    meta: dict[str, Any]
+    meta: OwnMeta
+    package: str
+    """The analysis's own, whose modules `view` and `charts` show its results."""
     backdrop: tuple[pl.DataFrame, ...] = ()
     """For the charts alone: some rows that the table leaves out. Not all have a `form`."""
 
@@ -30,27 +83,34 @@ class Result:
         # Polars' own conversion needs pyarrow.
         return pandas.DataFrame({column.name: column.to_numpy() for column in self.table})
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: FilePath, format: str | None = None) -> None:
         """Write the table: .csv, .tsv, .json, .xlsx, .parquet or .txt, by the path's extension."""
-        from spacy_keyness.output.export import save_result
+        data = self.formatted(format or export_format(path))
+        with written_whole(path) as file:
+            file.write(data)
 
-        save_result(self, path)
+    def formatted(self, format: str) -> bytes:
+        if format == "table":
+            return (view_text(self.view()) + "\n").encode()
+        return exported(self.table, self.meta, format)
+
+    def view(self) -> View:
+        return import_module(f"{self.package}.view").view(self)
 
     def plot(self, chart: str | None = None) -> "altair.TopLevelMixin":
         """The result's chart or, by name, another that suits it."""
-        from spacy_keyness.output.charts.choosing import chart_of
-
-        return chart_of(self, chart)
+        if find_spec(f"{self.package}.charts") is None:
+            raise InputError(f"The result of {self.meta['analysis']} has no chart. Read its table.")
+        suited = import_module(f"{self.package}.charts").charts(self)
+        chart = next(iter(suited)) if chart is None else chart
+        check_choice("--chart", chart, suited)
+        return suited[chart](self)
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __repr__(self) -> str:
-        from spacy_keyness.output.terminal import result_text
-
-        return result_text(self, brief=True)
+        return view_text(self.view(), notes=self.meta["notes"], brief=True)
 
     def _repr_html_(self) -> str:
-        from spacy_keyness.output.notebook import result_html
-
-        return result_html(self)
+        return view_html(self.view(), self.meta["notes"])

@@ -7,8 +7,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 
-from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import GAP, WIDTH, Column, Section, printable, view_of
+from spacy_keyness.output.view import GAP, WIDTH, Column, Section, View, printable
 
 BRIEF_ROWS = 40
 """How many rows of a table Python's prompt and a notebook show."""
@@ -17,17 +16,21 @@ _NARROWEST = 4
 _BOLD, _DIM, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[0m"
 
 
-def result_text(
-    result: Result, width: int = WIDTH, *, styled: bool = False, brief: bool = False
+def view_text(
+    view: View,
+    width: int = WIDTH,
+    notes: Sequence[str] = (),
+    *,
+    styled: bool = False,
+    brief: bool = False,
 ) -> str:
-    """`brief` cuts long tables short, and adds the notes that the command line prints apart."""
-    view = view_of(result)
+    """`brief` cuts long tables short."""
     blocks = [_wrapped(view.heading, width)]
     for section in view.sections:
         more = len(section) - BRIEF_ROWS if brief else 0
         lines = list(_section_lines(first_rows(section) if more > 0 else section, width, styled))
         blocks.append(lines + ([f"... and {more:,} more rows"] if more > 0 else []))
-    notes = [f"Note: {note}" for note in result.meta["notes"]] if brief else []
+    notes = [f"Note: {note}" for note in notes]
     blocks.append([_styled(line, _DIM, styled) for line in _wrapped([*view.footer, *notes], width)])
     return "\n\n".join("\n".join(block) for block in blocks if block)
 

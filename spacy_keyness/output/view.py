@@ -4,12 +4,9 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Literal
 
 import polars as pl
-
-from spacy_keyness.output.result import Result
 
 WIDTH = 80
 GAP = "  "
@@ -46,11 +43,6 @@ class View:
     heading: Sequence[str]
     sections: Sequence[Section]
     footer: Sequence[str] = field(default_factory=list)
-
-
-def view_of(result: Result) -> View:
-    """Each analysis has its `view` in the module of its name."""
-    return import_module(f"spacy_keyness.analyses.{result.meta['analysis']}.view").view(result)
 
 
 def table_width(columns: Sequence[Column]) -> int:

@@ -18,6 +18,7 @@ from spacy_keyness.terms.words import SOURCES, stems
 from spacy_keyness.text.docs import docs_to_tokens
 from spacy_keyness.text.hyphens import join_hyphens
 from spacy_keyness.text.languages import lowering
+from spacy_keyness.text.terms import Term
 from spacy_keyness.text.tokens import WORD, TokenType
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _MOST_WITHOUT_LEMMA = 0.25
 class DocMatches(NamedTuple):
     """A Doc's matches in the order of the text, as parallel lists."""
 
-    terms: list[str]
+    terms: list[Term]
     starts: list[int]
     ends: list[int]
     labels: list[str]
@@ -67,14 +68,14 @@ class DocBatch:
         """All runs of words up to this length, whatever their parts of speech."""
         return self._find([EVERY_NGRAM], range(1, longest + 1), self._counting.skip_function_words)
 
-    def counted(self) -> Iterator[tuple[dict[str, int], DocMatches | None]]:
+    def counted(self) -> Iterator[tuple[Counter[Term], DocMatches | None]]:
         """Each Doc's counts, and its phrases."""
         nothing = [None] * len(self._tokens.lengths)
         words = self.words() if self._counting.has_words else nothing
         phrases = self.phrases() if self._counting.has_phrases else nothing
         for some, others in zip(words, phrases, strict=True):
             terms = (some.terms if some else []) + (others.terms if others else [])
-            yield dict(Counter(terms)), others
+            yield Counter(terms), others
 
     def _find(
         self, patterns: Sequence[Pattern], lengths: range, skipping: bool
@@ -82,10 +83,10 @@ class DocBatch:
         skipped = self._having("pos", FUNCTION_POS) if skipping else None
         ids = self._tokens.ids
         found = list(Matcher(patterns, lengths, self._kinds, self._having, skipped).find(ids))
-        terms: list[str] = []
+        terms: list[Term] = []
         for matches in found:
             words = [self._words.take(ids.take(place)).tolist() for place in matches.places]
-            terms += map(" ".join, zip(*words, strict=True)) if len(words) > 1 else words[0]
+            terms += zip(*words, strict=True)
         starts = np.concatenate([matches.places[0] for matches in found])
         order = np.argsort(starts, kind="stable")
 
@@ -95,7 +96,7 @@ class DocBatch:
         labels = np.array([pattern.text or NGRAM_LABEL for pattern in patterns], object)
         starts = starts.take(order)
         columns = (
-            np.array(terms, object).take(order).tolist(),
+            [terms[at] for at in order.tolist()],
             self._firsts.take(starts).tolist(),
             (self._lasts.take(in_order([matches.places[-1] for matches in found])) + 1).tolist(),
             labels.take(in_order([matches.patterns for matches in found])).tolist(),

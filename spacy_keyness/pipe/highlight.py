@@ -1,15 +1,17 @@
 """A Doc with its key terms marked, drawn by displaCy."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from spacy_keyness.errors import InputError, check_at_least
+from spacy import displacy
+from spacy.tokens import Doc
+
+from spacy_keyness.errors import InputError
 from spacy_keyness.output.notebook import NOT_MATHS
 from spacy_keyness.output.view import decimal, printable
+from spacy_keyness.pipe.extensions import scored_terms
 from spacy_keyness.stats.measures import MEASURES
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+from spacy_keyness.terms.options import Top
 
 _SHADES = ("#8CC8EE", "#B9DEF5", "#DFF0FB")
 """For the best third of the terms, the next and the last."""
@@ -29,17 +31,13 @@ class Html(str):
         return str(self)
 
 
-def highlight(doc: "Doc", *, top: int = 10, name: str | None = None) -> Html:
+def highlight(doc: Doc, *, top: int = 10, name: str | None = None) -> Html:
     """The Doc's text as HTML, with its `top` key terms (0: all) marked and scored.
 
     The Doc must have been through the keyness component; `name` chooses among several. Where
     terms overlap, the longer one is marked.
     """
-    from spacy import displacy
-
-    from spacy_keyness.component import scored_terms
-
-    check_at_least("top", top, 0)
+    top = Top(top=top).top
     scored = scored_terms(doc, name) if hasattr(doc, "_") else None
     if scored is None:
         which = "the keyness component" if name is None else f"a component called {name!r}"

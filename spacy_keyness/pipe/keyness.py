@@ -1,59 +1,56 @@
 """The pipeline component."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, fields, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from spacy_keyness.compare.scoring import Scoring
-from spacy_keyness.errors import InputError, check_at_least
+from spacy_keyness.compare.candidates import listed_terms
+from spacy_keyness.compare.options import CandidateOptions, ScoreOptions
+from spacy_keyness.errors import InputError
+from spacy_keyness.paths import FilePath, user_path, written_whole
 from spacy_keyness.pipe.doc_terms import DocBatch
-from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
-from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.pipe.extensions import DATA_KEY, register_extensions
+from spacy_keyness.pipe.options import ComponentOptions
+from spacy_keyness.pipe.storing import restored, stored
+from spacy_keyness.terms.filters import stopwords_of
+from spacy_keyness.terms.options import TermOptions, parts_of_speech
 from spacy_keyness.terms.patterns import check_tags
-from spacy_keyness.terms.words import Stopwords, conflation_of, stopwords_of
-from spacy_keyness.wordlists.general import GENERAL
+from spacy_keyness.terms.words import conflation_of
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.terms import Term, written
+from spacy_keyness.wordlists.general import GENERAL, general_list
 
-FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _STATE_FILE = "keyness.msgpack"
-# Where spaCy keeps `doc._.keyness_data`. Going through `doc._` is slow beside a short Doc.
-_DATA: Any = ("._.", "keyness_data", None, None)
+_IDLE_IN_FORMAT_1 = {"n", "smoothing"}
+"""A saved pipeline may have these where they have no effect. It is made before it is read."""
 
 
 class Keyness:
     """Marks a Doc's phrases, counts its terms and leaves on it what scoring them takes."""
 
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        counting: TermOptions,
-        scoring: Scoring,
-        *,
-        spans_key: str | None,
-        top: int,
-        min_count: int,
-        pos: PartsOfSpeech,
-        stopwords: Stopwords,
-    ) -> None:
-        check_at_least("top", top, 0)
-        check_at_least("min_count", min_count, 1)
+    def __init__(self, nlp: Language, name: str, options: ComponentOptions) -> None:
         self.name = name
-        self.spans_key = spans_key or name
-        self._nlp, self._lang = nlp, str(nlp.lang)
-        self._counting, self._scoring = counting, scoring
-        self._rows = {"top": top, "min_count": min_count, "pos": sorted(parts_of_speech(pos))}
-        self._stopwords = stopwords
-        self._lists: dict[str, CountList | str] = {"reference": GENERAL}
+        self.spans_key = options.spans_key or name
+        self._nlp, self._lang, self._options = nlp, str(nlp.lang), options
+        self._refuse_idle(but=_IDLE_IN_FORMAT_1)
+        options.counting()
+        self._lists: dict[str, FrequencyList] = {"reference": general_list(self._lang)}
         self._compared: dict[str, Any] = {}
         """Where the reference makes scoring count in another way than `term_counts` does."""
-        self._settings: dict[str, Any] | None = None
+        self._prepared: _Prepared | None = None
+        register_extensions(name)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        register_extensions(self.name)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc])
@@ -65,15 +62,10 @@ class Keyness:
             yield from docs
 
     def set_annotations(self, docs: Sequence[Doc]) -> None:
-        settings = self._settled()
-        lang = self._lang
-        stored = {
-            role: listed for role, listed in self._lists.items() if isinstance(listed, CountList)
-        }
-        general = {role: GENERAL for role in self._lists if role not in stored}
-        counted = compared = list(DocBatch(docs, self._counting, lang).counted())
-        if stored and settings["counting"] != self._plain_counting():
-            compared = list(DocBatch(docs, TermOptions(**settings["counting"]), lang).counted())
+        settings, counting, for_lists = self._prepared = self._prepared or self._prepare()
+        counted = compared = list(DocBatch(docs, counting, self._lang).counted())
+        if for_lists is not None:
+            compared = list(DocBatch(docs, for_lists, self._lang).counted())
         for doc, (counts, phrases), (terms, _) in zip(docs, counted, compared, strict=True):
             places = (
                 zip(phrases.starts, phrases.ends, phrases.labels, strict=True) if phrases else ()
@@ -81,10 +73,9 @@ class Keyness:
             doc.spans[self.spans_key] = [
                 Span(doc, start, end, label) for start, end, label in places
             ]
-            data = {"counts": counts, "length": len(doc), "settings": settings, **general}
-            for role, listed in stored.items():
-                data[role] = listed.excerpt(terms)
-            doc.user_data[_DATA] = {**(doc.user_data.get(_DATA) or {}), self.name: data}
+            data = {"counts": _as_written(counts), "length": len(doc), "settings": settings}
+            data |= {role: stored(listed, terms) for role, listed in self._lists.items()}
+            doc.user_data[DATA_KEY] = {**(doc.user_data.get(DATA_KEY) or {}), self.name: data}
 
     def set_reference(self, reference: Any = GENERAL, background: Any = None) -> None:
         """Score against Docs, texts, a Corpus, a path, a mapping of counts or "general".
@@ -94,16 +85,14 @@ class Keyness:
         """
         from spacy_keyness.pipe.reference import reference_lists
 
-        self._read_files()
+        self._settle()
         sources = {"reference": reference}
         if background is not None:
-            self._scoring.check_uses_prior("background")
+            CandidateOptions.of({"measure": self._options.measure, "background": background})
             sources["background"] = background
-        self._lists, compared = reference_lists(
-            sources, self._nlp, self.name, self._counting, self._scoring
-        )
+        self._lists, compared = reference_lists(sources, self._nlp, self.name, self._options)
         self._compared = {"attr": compared.attr, "terms": compared.terms, "n": compared.n}
-        self._settings = None
+        self._prepared = None
 
     def initialize(
         self,
@@ -118,35 +107,28 @@ class Keyness:
             self.set_reference(reference or GENERAL, background)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self._read_files()
-        lists = {
-            role: vars(item) if isinstance(item, CountList) else item
-            for role, item in self._lists.items()
-        }
+        self._settle()
         return srsly.msgpack_dumps(
             {
-                "version": FORMAT_VERSION,
-                "lists": lists,
+                "version": _FORMAT_VERSION,
+                "lists": {role: stored(listed) for role, listed in self._lists.items()},
                 "compared": self._compared,
-                "counting": self._plain_counting(),
-                "stopwords": self._stopwords,
+                "counting": self._options.counting().values(),
+                "stopwords": self._options.stopwords,
             }
         )
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         try:
             state = srsly.msgpack_loads(data)
-            is_newer = state["version"] > FORMAT_VERSION
+            is_newer = state["version"] > _FORMAT_VERSION
             if not is_newer:
                 saved, compared, stopwords = (
                     TermOptions(**state["counting"]),
                     state["compared"],
                     state["stopwords"],
                 )
-                lists = {
-                    role: item if item == GENERAL else CountList(**item)
-                    for role, item in state["lists"].items()
-                }
+                lists = {role: restored(item, self._lang) for role, item in state["lists"].items()}
         except (ValueError, TypeError, KeyError):
             raise InputError(
                 f"The saved state of {self.name} is damaged. Save the pipeline again."
@@ -155,31 +137,38 @@ class Keyness:
             raise InputError(
                 f"{self.name} was saved by a newer spacy-keyness. Upgrade it to load this pipeline."
             )
+        options = self._options
+        changes = {
+            name: options.declared[name].default for name in options.idle() if state["version"] == 1
+        }
+        if changes:
+            self._nlp.get_pipe_config(self.name).update(changes)
         # What the config's files held is saved, since the files may be gone by now.
-        if self._counting.conflate is not None and saved.conflate is not None:
-            self._counting = replace(self._counting, conflate=saved.conflate)
-        if isinstance(self._stopwords, str) and isinstance(stopwords, list):
-            self._stopwords = stopwords
-        if any(isinstance(item, CountList) for item in lists.values()):
-            self._check_counts_as(saved)
-        else:
+        if options.conflate is not None and saved.conflate is not None:
+            changes["conflate"] = saved.conflate
+        if isinstance(options.stopwords, str) and isinstance(stopwords, list):
+            changes["stopwords"] = stopwords
+        self._options = replace(options, **changes)
+        if all(listed.is_general for listed in lists.values()):
             compared = {}
-        self._lists, self._compared, self._settings = lists, compared, None
+        else:
+            self._check_counts_as(saved)
+        self._lists, self._compared, self._prepared = lists, compared, None
         return self
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / _STATE_FILE).write_bytes(self.to_bytes())
+    def to_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> None:
+        with written_whole(Path(path, _STATE_FILE)) as file:
+            file.write(self.to_bytes())
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        file = Path(path) / _STATE_FILE
+    def from_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> Self:
+        file = user_path(path) / _STATE_FILE
         return self.from_bytes(file.read_bytes() if file.is_file() else b"")
 
     def _check_counts_as(self, saved: TermOptions) -> None:
-        self._read_files()
+        self._settle()
         ours, theirs = (
-            c.described(self._lang, conflation_of(c.conflate, c.attr).items())
-            for c in (self._counting, saved)
+            each.described(self._lang, conflation_of(each.conflate, each.attr).items())
+            for each in (self._options, saved)
         )
         for key, value in ours.items():
             if value != theirs[key]:
@@ -188,36 +177,68 @@ class Keyness:
                     f"the config has {value!r}. Restore the setting, or set the reference anew."
                 )
 
-    def _read_files(self) -> None:
-        counting = self._counting
-        if counting.conflate is not None:
-            self._counting = replace(
-                counting, conflate=conflation_of(counting.conflate, counting.attr)
-            )
-        if not isinstance(self._stopwords, bool | None):
-            self._stopwords = sorted(stopwords_of(self._stopwords, self._lang))
+    def _refuse_idle(self, but: Collection[str] = ()) -> None:
+        values = self._options.values()
+        ComponentOptions.of({name: value for name, value in values.items() if name not in but})
 
-    def _plain_counting(self) -> dict[str, Any]:
-        counting = {
-            field.name: getattr(self._counting, field.name) for field in fields(TermOptions)
-        }
-        return counting | {"pattern": [pattern.text for pattern in self._counting.own_patterns]}
+    def _settle(self) -> None:
+        """What had to wait for any saved state: the last checks, and reading the config's files."""
+        self._refuse_idle()
+        options = self._options
+        if options.conflate is not None:
+            options = replace(options, conflate=conflation_of(options.conflate, options.attr))
+        if not isinstance(options.stopwords, bool | None):
+            options = replace(options, stopwords=stopwords_of(options.stopwords, self._lang))
+        self._options = options
 
-    def _settled(self) -> dict[str, Any]:
-        """The settings as plain data, checked against the pipeline when it first runs."""
-        if self._settings is not None:
-            return self._settings
-        self._read_files()
+    def _prepare(self) -> "_Prepared":
+        self._settle()
+        options, lists = self._options, self._lists.values()
+        counting = options.counting()
         if tags := self._nlp.pipe_labels.get("tagger"):
-            check_tags(self._counting.own_patterns, tags)
-        counting = self._plain_counting() | self._compared
-        if GENERAL in self._lists.values() and counting["attr"] == "lemma":
-            counting["attr"] = "lower"
-        self._settings = {
+            check_tags(counting.own_patterns, tags)
+        compared = replace(counting, **self._compared)
+        if compared.attr == "lemma" and any(listed.is_general for listed in lists):
+            compared = replace(compared, attr="lower")
+        settings = {
             "lang": self._lang,
-            "counting": counting,
-            "scoring": asdict(self._scoring),
-            "stopwords": self._stopwords,
-            **self._rows,
+            "counting": compared.values(),
+            "scoring": options.part(ScoreOptions).values(),
+            "stopwords": options.stopwords,
+            "top": options.top,
+            "min_count": options.min_count,
+            "pos": sorted(parts_of_speech(options.pos)),
+            "listed_candidates": self._listed_candidates(compared),
         }
-        return self._settings
+        recounts = compared != counting and not all(listed.is_general for listed in lists)
+        return _Prepared(settings, counting, compared if recounts else None)
+
+    def _listed_candidates(self, counting: TermOptions) -> dict[str, int]:
+        """For each table, how many terms the reference makes candidates whatever the Doc holds."""
+        options, reference = self._options, self._lists["reference"]
+        if options.measure != "lrc" or options.pos:
+            return {}
+        stops = stopwords_of(options.stopwords, self._lang, counting.attr)
+        return {
+            name: int(
+                np.sum(
+                    reference.lookup(listed_terms(reference, lengths, stops)) >= options.min_count
+                )
+            )
+            for name, lengths in counting.tables.items()
+        }
+
+
+class _Prepared(NamedTuple):
+    settings: dict[str, Any]
+    """As plain data, for each Doc."""
+    counting: TermOptions
+    for_lists: TermOptions | None
+    """How to count the terms that are looked up in the lists, if that is another way."""
+
+
+def _as_written(counts: Mapping[Term, int]) -> dict[str, int]:
+    summed: dict[str, int] = {}
+    for text, count in zip(map(written, counts), counts.values(), strict=True):
+        summed[text] = summed.get(text, 0) + count
+    return summed

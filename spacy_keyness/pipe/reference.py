@@ -1,73 +1,52 @@
 """Counts the component's reference and background. This runs once, in the main process."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
 
-from spacy_keyness.analyses.listed import fit_to_lists
-from spacy_keyness.analyses.run import with_words
 from spacy_keyness.annotate.annotator import Advance, Annotator
 from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
-from spacy_keyness.compare.scoring import Scoring
-from spacy_keyness.compare.sides import names_general
-from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loader import Loader
-from spacy_keyness.read.types import FrequencyList
-from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.compare.reconcile import as_list, common_counting
+from spacy_keyness.compare.scoring import check_list_suffices
+from spacy_keyness.corpus.loader import Loader, LoadOptions
+from spacy_keyness.corpus.opening import open_corpus_or_list
+from spacy_keyness.notes import Notes
+from spacy_keyness.pipe.options import ComponentOptions
 from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.tokens import Tokens
-from spacy_keyness.wordlists.alignment import (
-    check_same_pipeline,
-    comparable_list,
-    counted_list,
-    lemmatiser_of,
-)
-from spacy_keyness.wordlists.general import GENERAL, general_list
+from spacy_keyness.wordlists.general import general_list, names_general
 
 
 def reference_lists(
-    sources: Mapping[str, Any], nlp: Language, name: str, counting: TermOptions, scoring: Scoring
-) -> tuple[dict[str, CountList | str], TermOptions]:
+    sources: Mapping[str, Any], nlp: Language, name: str, options: ComponentOptions
+) -> tuple[dict[str, FrequencyList], TermOptions]:
     """Each source's counts, and the options under which a Doc can be set against them."""
-    pipeline = _OwnPipeline(nlp, name)
-    with Loader({"lang": nlp.lang, "cache": False}, pipeline=pipeline) as loader:
+    pipeline, lang = _OwnPipeline(nlp, name), str(nlp.lang)
+    with Loader(LoadOptions(lang=lang, cache=False), pipeline=pipeline) as loader:
         loaded = {
-            role: general_list(str(nlp.lang))
+            role: general_list(lang)
             if names_general(source)
-            else loader.frequency_list(source) or Corpus.load(source, loader)
+            else open_corpus_or_list(loader, source)
             for role, source in sources.items()
         }
-    made_by = pipeline.describe()
-    reference = loaded["reference"]
-    if isinstance(reference, Corpus):
-        counting = counting.fitted(
-            reference.settings["has_lemmas"], reference.settings["has_pos"], []
-        )
-    sides = [] if isinstance(reference, Corpus) else [reference]
-    counting = fit_to_lists(counting, sides, loaded.get("background"), scoring, [], has_text=True)
-    lemmatisers = {
-        lemmatiser_of(source.settings) for source in loaded.values() if isinstance(source, Corpus)
-    }
-    if counting.attr == "lemma" and lemmatisers - {lemmatiser_of(made_by)}:
-        counting = replace(counting, attr="lower")
+    tagging, reference, notes = pipeline.describe(), loaded["reference"], Notes()
+    if isinstance(reference, FrequencyList):
+        check_list_suffices(reference, options)
+    counting = common_counting(
+        options.counting(),
+        [reference],
+        notes,
+        background=loaded.get("background"),
+        pipeline=tagging,
+    )
     # The parser changes some parts of speech, which matters only where they are what is counted.
     if counting.attr != "pos":
-        del made_by["components"]
-    lists: dict[str, CountList | str] = {}
-    for role, source in loaded.items():
-        if isinstance(source, Corpus):
-            check_same_pipeline(source.settings, made_by, f"The {role} and this pipeline", counting)
-            lists[role] = counted_list(
-                TermFinder(with_words(source, role), counting, []), source.name
-            )
-        elif isinstance(source, FrequencyList):
-            lists[role] = comparable_list(source, counting, made_by, [])
-        else:
-            lists[role] = GENERAL
-    return lists, counting
+        del tagging["components"]
+    return {
+        role: as_list(source, counting, tagging, notes, lang) for role, source in loaded.items()
+    }, counting
 
 
 class _OwnPipeline:

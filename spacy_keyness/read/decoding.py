@@ -9,7 +9,7 @@ from io import StringIO
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError
-from spacy_keyness.read.types import ReadOptions
+from spacy_keyness.read.options import ReadOptions
 
 BLOCK_SIZE = 2**20
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.paths import own_outputs
+from spacy_keyness.paths import own_outputs, user_path
 from spacy_keyness.read.log import Log, one_line
 
 ALWAYS_UNPACKED = 32 * 2**20
@@ -90,7 +90,7 @@ def single_file(path: Path) -> File:
 
 def list_files(source: str | os.PathLike[str], log: Log, stack: ExitStack) -> list[File]:
     """The source's files in a fixed order. They can be opened until `stack` is closed."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if str(source) == "-":
         return [_spool(sys.stdin.buffer, "stdin", STANDARD_INPUT, stack)]
     if path.is_dir():

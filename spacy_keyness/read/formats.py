@@ -1,4 +1,4 @@
-"""The input formats. A new one is a module and one entry in FORMATS."""
+"""The input formats. A new one is a module, an entry in FORMATS, and its name in FormatName."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,28 +20,47 @@ class Format:
     """In place of `read`, for a format of rows: documents, metadata or a frequency list."""
     recognises: Callable[[str], bool] | None = None
     """Whether a text file that starts so is of this format, whatever its name."""
+    options: Sequence[str] = ("encoding",)
+    """The reading options that it heeds, beside those that every file does."""
+
+
+_TAGGED = ("encoding", "tagset")
+_VERTICAL = (*_TAGGED, "columns", "document_tag")
 
 
 FORMATS = {
-    "text": Format(["", ".txt", ".text", ".md", ".markdown", ".rst"], plain.read_text),
+    "text": Format(
+        ["", ".txt", ".text", ".md", ".markdown", ".rst"],
+        plain.read_text,
+        options=["encoding", "lines"],
+    ),
     "html": Format([".html", ".htm", ".xhtml"], html.read_html, recognises=html.is_html),
-    "pdf": Format([".pdf"], pdf.read_pdf, recognises=lambda head: head.startswith("%PDF-")),
-    "docx": Format([".docx"], word.read_word),
-    "conllu": Format([".conllu"], conllu.read_conllu, recognises=conllu.is_conllu),
-    "vertical": Format([".vert", ".vrt"], vertical.read_vertical, recognises=vertical.is_vertical),
-    "treetagger": Format([".tt"], vertical.read_vertical),
-    "wordtag": Format([], wordtag.read_word_tag, recognises=wordtag.is_word_tag),
-    "docbin": Format([".spacy"], docbin.read_docbin),
+    "pdf": Format(
+        [".pdf"], pdf.read_pdf, recognises=lambda head: head.startswith("%PDF-"), options=()
+    ),
+    "docx": Format([".docx"], word.read_word, options=()),
+    "conllu": Format([".conllu"], conllu.read_conllu, recognises=conllu.is_conllu, options=_TAGGED),
+    "vertical": Format(
+        [".vert", ".vrt"],
+        vertical.read_vertical,
+        recognises=vertical.is_vertical,
+        options=_VERTICAL,
+    ),
+    "treetagger": Format([".tt"], vertical.read_vertical, options=_VERTICAL),
+    "wordtag": Format(
+        [], wordtag.read_word_tag, recognises=wordtag.is_word_tag, options=[*_TAGGED, "lines"]
+    ),
+    "docbin": Format([".spacy"], docbin.read_docbin, options=()),
     "csv": Format([".csv"], tables=records.delimited_tables, recognises=is_delimited),
     "tsv": Format([".tsv", ".tab"], tables=records.delimited_tables),
-    "excel": Format([".xlsx", ".xlsm", ".xls", ".ods"], tables=records.workbook_tables),
+    "excel": Format([".xlsx", ".xlsm", ".xls", ".ods"], tables=records.workbook_tables, options=()),
     "jsonl": Format(
         [".jsonl", ".ndjson"],
         tables=records.json_lines_tables,
         recognises=lambda head: head.startswith('{"') and head.partition("\n")[0].endswith("}"),
     ),
     "json": Format([".json"], tables=records.json_tables),
-    "parquet": Format([".parquet"], tables=records.parquet_tables),
+    "parquet": Format([".parquet"], tables=records.parquet_tables, options=()),
 }
 BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}
 BY_SUFFIX |= dict.fromkeys([".conll", ".pos", ".tagged"], "text")

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
-from spacy_keyness.errors import InputError, check_choice
-from spacy_keyness.read.fields.dates import DATE_ORDERS
+from spacy_keyness.errors import InputError
 from spacy_keyness.read.fields.values import FieldMaker, Record, as_record, user_record
 from spacy_keyness.read.log import Log
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import frame_table
-from spacy_keyness.read.types import Fields, ReadOptions, TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
 from spacy_keyness.text.docs import docs_to_tokens
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-Documents = Iterable[TextDocument | TaggedDocuments]
+Documents = Iterator[TextDocument | TaggedDocuments]
 _DOC_BATCH_TOKENS = 100_000
 _ONE_EACH = "Give one mapping for each document."
 
@@ -27,8 +27,6 @@ def documents_in(items: Any, fields: Any, options: ReadOptions, notes: list[str]
 
     `fields` is a mapping for each, a frame or None. `notes` is added to once they have run out.
     """
-    if options.date_order is not None:
-        check_choice("--date-order", options.date_order, DATE_ORDERS)
     if hasattr(items, "to_array"):
         items = [items]
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):

@@ -8,7 +8,8 @@ from spacy_keyness.read.decoding import text_blocks
 from spacy_keyness.read.fields.values import date_fields, overlay
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, quoted
-from spacy_keyness.read.types import Fields, ReadOptions
+from spacy_keyness.read.options import ReadOptions
+from spacy_keyness.read.types import Fields
 
 HEAD_SIZE = 30_000
 
@@ -27,6 +28,8 @@ class Reading:
     name_dates: Mapping[str, str] = field(default_factory=dict)
     metadata: Join | None = None
     latest_tagset: str | None = None
+    heeded: set[str] = field(default_factory=set)
+    """The options that have had a say."""
     _given_ids: dict[str, int] = field(default_factory=dict)
     _kept: tuple[File, str] | None = None
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from io import BytesIO
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from spacy_keyness.errors import InputError, OptionError, check_choice
-from spacy_keyness.read.fields.dates import DATE_ORDERS, dates_in_names
+from spacy_keyness.errors import InputError
+from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, is_path, user_path
+from spacy_keyness.read.fields.dates import dates_in_names
 from spacy_keyness.read.files import (
     PASSED_OVER,
     READ_ERRORS,
@@ -23,17 +23,17 @@ from spacy_keyness.read.files import (
     without_suffix,
 )
 from spacy_keyness.read.formats import BY_SUFFIX, FORMATS, format_of
-from spacy_keyness.read.lists.entries import list_from_mapping, read_list
+from spacy_keyness.read.lists.entries import read_list
 from spacy_keyness.read.lists.layouts import Layout, list_in_table, list_in_text, may_be_list
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import Grid
 from spacy_keyness.read.tables.records import RecordTable, frame_table
 from spacy_keyness.read.tables.texts import read_tables
-from spacy_keyness.read.types import FrequencyList, ReadOptions, TaggedDocuments, TextDocument
-
-__all__ = ["list_from_mapping", "read_documents", "read_frequency_list"]
+from spacy_keyness.read.types import TaggedDocuments, TextDocument
+from spacy_keyness.text.frequency_list import FrequencyList
 
 Document = TextDocument | TaggedDocuments
 
@@ -44,18 +44,23 @@ _ABOUT_THE_CORPUS = re.compile(
 _NOT_SUPPORTED = (".doc", ".rtf", ".odt", ".pages", ".epub", ".pptx", ".tar", ".tgz", ".7z", ".rar")
 
 
-def read_documents(source: Any, options: ReadOptions, notes: list[str]) -> Iterator[Document]:
+def read_documents(
+    source: Any, options: ReadOptions, notes: list[str], heeded: set[str] | None = None
+) -> Iterator[Document]:
     """The documents of a file, folder, archive, "-" or data frame, in a fixed order.
 
-    `notes` gets what the user should be told, once the documents have run out.
+    `notes` gets what the user should be told, once the documents have run out, and `heeded` the
+    names of the options that had a say.
     """
-    reading = _start(options)
-    is_path = isinstance(source, str | PathLike)
+    reading = _start(options, heeded)
+    reading.heeded |= {"metadata", "date_order", "skip_bad"}
     found = False
     try:
         with ExitStack() as stack:
             documents = (
-                _read_path(source, reading, stack) if is_path else _read_frame(source, reading)
+                _read_path(source, reading, stack)
+                if is_path(source)
+                else _read_frame(source, reading)
             )
             for document in documents:
                 found = True
@@ -65,19 +70,19 @@ def read_documents(source: Any, options: ReadOptions, notes: list[str]) -> Itera
             reading.metadata.report_unused(reading.log)
         notes.extend(reading.log.notes())
     if not found:
-        name = "The frame" if not is_path else "Standard input" if source == "-" else source
+        name = "The frame" if not is_path(source) else "Standard input" if source == "-" else source
         reasons = reading.log.notes()[:1] or ["Give texts, tables of texts or tagged files."]
         raise InputError(one_line(f"{name} holds no documents. {reasons[0]}"))
 
 
 def read_frequency_list(
-    source: str | PathLike[str], options: ReadOptions, notes: list[str]
+    source: FilePath, options: ReadOptions, notes: list[str], heeded: set[str] | None = None
 ) -> FrequencyList | None:
     """The source's counts, or None if it is anything but one file with a frequency list."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if str(source) == "-" or not path.is_file() or is_collection(path):
         return None
-    file, reading = single_file(path), _start(options)
+    file, reading = single_file(path), _start(options, heeded)
     try:
         name = format_of(file, reading)
         found = _find_list(file, name, _tables(file, name, reading, quickly=True), reading)
@@ -90,23 +95,19 @@ def read_frequency_list(
     except READ_ERRORS as error:
         raise unreadable(file.label, error) from None
     notes.extend(reading.log.notes())
+    reading.heeded |= {"input_format", "skip_bad"} | {"encoding"} & {*FORMATS[name].options}
     return frequency_list
 
 
-def _start(options: ReadOptions) -> Reading:
-    if options.input_format is not None:
-        check_choice("--input-format", options.input_format, FORMATS)
-    if options.date_order is not None:
-        check_choice("--date-order", options.date_order, DATE_ORDERS)
-    if options.list_size is not None and not 0 < options.list_size <= 2**53:
-        raise OptionError(f"--list-size must be a number of words, not {options.list_size}.")
-    return Reading(options, Log(options.skip_bad))
+def _start(options: ReadOptions, heeded: set[str] | None) -> Reading:
+    return Reading(options, Log(options.skip_bad), heeded=set() if heeded is None else heeded)
 
 
 def _read_frame(frame: Any, reading: Reading) -> Iterator[Document]:
     table = frame_table(frame)
     file = File("row", "The frame", "", BytesIO)
     _join_metadata([], [], reading)
+    reading.heeded.add("text_column")
     return read_tables(file, [replace(table, label=file.label)], reading)
 
 
@@ -114,7 +115,7 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Docu
     if not str(source):
         raise InputError("The path is empty. Name a file or a folder.")
     files = list_files(source, reading.log, stack)
-    reading.in_collection = str(source) != "-" and is_collection(Path(source).expanduser())
+    reading.in_collection = str(source) != "-" and is_collection(user_path(source))
     metadata_files: list[File] = []
     if reading.in_collection:
         files, metadata_files = _sort_out(files, reading)
@@ -141,7 +142,7 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Docu
 def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list[File]]:
     """A folder's documents and its metadata tables."""
     options = reading.options
-    named = Path(options.metadata).expanduser().resolve() if options.metadata else None
+    named = user_path(options.metadata).resolve() if options.metadata else None
     documents, metadata = [], []
     for file in files:
         name = BY_SUFFIX.get(file.suffix)
@@ -153,7 +154,7 @@ def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list
         elif (
             is_metadata
             or _ABOUT_THE_CORPUS.fullmatch(file.name)
-            or file.suffix == ".keyness"
+            or file.suffix == CORPUS_SUFFIX
             or not (name or options.input_format)
         ):
             reading.log.add(PASSED_OVER, file.id)
@@ -164,10 +165,11 @@ def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list
 
 def _join_metadata(files: Sequence[File], found: Sequence[File], reading: Reading) -> None:
     named = reading.options.metadata
-    sources = [single_file(Path(named).expanduser())] if named else found
+    sources = [single_file(user_path(named))] if named else found
     if not sources:
         return
     reading.metadata = metadata = Metadata(files, reading)
+    reading.heeded.add("encoding")
     # --text-column is about the documents.
     plain = Reading(replace(reading.options, text_column=None), reading.log)
     for file in sources:
@@ -220,8 +222,10 @@ def _read_file(file: File, reading: Reading, neighbours: _Neighbours) -> Iterato
             f"{file.label} is a frequency list, but this needs the texts themselves. "
             "If it is text, give --input-format text, or --text-column."
         )
+    reading.heeded.update(["input_format", *FORMATS[name].options])
     if read := FORMATS[name].read:
         return read(file, reading)
+    reading.heeded.add("text_column")
     if reading.in_collection and tables and neighbours.are_described_by(tables[0]):
         reading.log.add("Passed over as describing the files (--metadata joins it)", file.id)
         return iter(())

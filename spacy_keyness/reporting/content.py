@@ -9,7 +9,7 @@ import polars as pl
 import polars.selectors as cs
 
 from spacy_keyness.analyses.keywords.charts import NOTES, Compared
-from spacy_keyness.analyses.keywords.rows import SCHEMA
+from spacy_keyness.analyses.keywords.rows import KEYWORD_SCHEMA
 from spacy_keyness.analyses.trend.charts import trend_panel
 from spacy_keyness.output.charts.bars import bar_panel
 from spacy_keyness.output.charts.clipping import clipped
@@ -28,7 +28,7 @@ from spacy_keyness.reporting.names import public
 
 _SIZES = {"wide": (520, 320), "narrow": (290, 300)}
 _BARS_EACH_WAY = 10
-_CSV_COLUMNS = [name for name in SCHEMA if name not in ("low", "high")]
+_CSV_COLUMNS = [name for name in KEYWORD_SCHEMA if name not in ("low", "high")]
 _COLUMNS = [*_CSV_COLUMNS, "rank", "side", "name", "inflected"]
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 

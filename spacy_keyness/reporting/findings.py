@@ -7,24 +7,26 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.profile.analysis import profile
-from spacy_keyness.compare.design import side_of_documents
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
+from spacy_keyness.analyses.profile.analysis import ProfileMeta, profile
+from spacy_keyness.arrays import best_first
+from spacy_keyness.compare.comparison import Comparison
 from spacy_keyness.compare.sides import Contrast, Sides
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.periods import Timeline
+from spacy_keyness.corpus.periods import PERIODS, Timeline, timeline_of
 from spacy_keyness.errors import InputError
+from spacy_keyness.notes import Notes
 from spacy_keyness.output.result import Result
-from spacy_keyness.reporting.listings import ROLES, Listing, Wishes, grid_of, listings_of
+from spacy_keyness.reporting.listings import Listing, cells_of, listings_of
 from spacy_keyness.reporting.names import public
-from spacy_keyness.terms.count_list import CountList
-from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import WordOptions
 
 MOST_GROUPS = 24
 
 
 @dataclass(frozen=True)
 class Findings:
-    result: Result
+    result: Result[KeywordsMeta]
     """Every row of `keywords`."""
     corpus: Corpus | None
     listings: list[list[Listing]]
@@ -33,7 +35,7 @@ class Findings:
     """For each comparison and side: `name`, `words`, `docs` and, with dates, `wordsByPeriod`."""
     timeline: Timeline | None
     undated: int
-    vocabulary: Result | None
+    vocabulary: Result[ProfileMeta] | None
     excerpts: bool
     all_groups: int
 
@@ -42,87 +44,97 @@ class Findings:
         return "groups" in self.result.meta
 
 
+MOST_PERIODS = 120
+
+
+def timeline_for(corpus: Corpus, period: str | None, notes: Notes) -> Timeline | None:
+    """None where there is nothing to follow. Too many periods are replaced by longer ones."""
+    try:
+        timeline = timeline_of(corpus, period)
+    except InputError:
+        if period is None:
+            return None
+        raise
+    for longer in PERIODS[PERIODS.index(timeline.period) + 1 :]:
+        if timeline.count > MOST_PERIODS:
+            timeline = timeline_of(corpus, longer)
+    if period not in (None, timeline.period):
+        notes.add(f"A trend has at most {MOST_PERIODS} periods, so they are {timeline.period}s.")
+    return timeline if 1 < timeline.count <= MOST_PERIODS else None
+
+
 def shown_sides(sides: Sides, *, against_each_other: bool) -> Sides:
     """The contrasts that the page has room for, under names that it may show."""
     contrasts = sides.contrasts
     if against_each_other and len(contrasts) == 2:
         # Two groups against each other are one comparison, seen from its two ends.
-        contrasts = [replace(contrasts[0], group=None, reference_name=contrasts[1].target_name)]
+        contrasts = [Contrast(contrasts[0].target, contrasts[1].target)]
+        sides = replace(sides, are_groups=False)
     elif len(contrasts) > MOST_GROUPS:
-        assert sides.corpus is not None
-        sizes = sides.corpus.sizes
-        words = np.array([sizes[np.asarray(each.target)].sum() for each in contrasts])
-        largest = np.sort(np.argsort(-words, kind="stable")[:MOST_GROUPS])
-        contrasts = [contrasts[number] for number in largest]
-    names = [public(each.target_name) for each in contrasts] + [public(contrasts[0].reference_name)]
+        words = np.array([sides.size_of(target)[0] for target, _ in contrasts])
+        contrasts = [contrasts[number] for number in np.sort(best_first(words, MOST_GROUPS))]
+    names = [public(target.name) for target, _ in contrasts] + [public(contrasts[0].reference.name)]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     named = [
-        replace(each, target_name=name, reference_name=names[-1], group=each.group and name)
-        for each, name in zip(contrasts, names, strict=False)
+        Contrast(replace(target, name=name), replace(reference, name=names[-1]))
+        for (target, reference), name in zip(contrasts, names, strict=False)
     ]
     return replace(sides, contrasts=named)
 
 
 def findings_of(
-    every: Result, finder: TermFinder | None, sides: Sides, wishes: Wishes, all_groups: int
+    every: Result[KeywordsMeta],
+    comparison: Comparison,
+    timeline: Timeline | None,
+    excerpts: bool,
+    all_groups: int,
 ) -> Findings:
-    corpus, timeline = finder.corpus if finder else None, wishes.timeline
+    sides, corpus = comparison.sides, comparison.sides.corpus
     described, undated = [], 0
-    for contrast, sizes in zip(
-        sides.contrasts, every.meta.get("groups", [every.meta]), strict=True
-    ):
-        pair = [
-            {
-                "name": getattr(contrast, f"{role}_name"),
-                "words": sizes[f"{role}_words"],
-                "docs": sizes[f"{role}_docs"],
-            }
-            for role in ROLES
+    for contrast in sides.contrasts:
+        pair: list[dict[str, Any]] = [
+            dict(zip(("name", "words", "docs"), (side.name, *sides.size_of(side)), strict=True))
+            for side in contrast
         ]
         if corpus is not None and timeline is not None:
-            grid = grid_of(corpus, contrast, timeline, wishes.alpha)
-            for number, side in enumerate(pair):
-                side["wordsByPeriod"] = grid.words.reshape(len(ROLES), -1)[number].tolist()
+            words = cells_of(corpus, contrast, timeline, comparison.options.alpha).words
+            for side, by_period in zip(pair, words.reshape(len(pair), -1).tolist(), strict=True):
+                side["wordsByPeriod"] = by_period
             undated = int(np.count_nonzero(timeline.of_document < 0))
         described.append(pair)
+    listings = listings_of(every, comparison, timeline, excerpts)
     return Findings(
         every,
         corpus,
-        listings_of(every, finder, sides.contrasts, wishes),
+        listings,
         described,
         timeline,
         undated,
-        _vocabulary(sides, finder),
-        wishes.excerpts,
+        _vocabulary(comparison),
+        excerpts,
         all_groups,
     )
 
 
-def _vocabulary(sides: Sides, finder: TermFinder | None) -> Result | None:
+def _vocabulary(comparison: Comparison) -> Result[ProfileMeta] | None:
     """The profile of both sides, or of the groups. General language has none."""
-    options: dict[str, Any] = {}
-    if finder is not None:
-        counting = finder.counting
-        options = {
-            "attr": counting.attr,
-            "hyphens": counting.hyphens,
-            "conflate": counting.conflate,
-        }
-    first = sides.contrasts[0]
-    # Without its notes on reading, which the profile would repeat.
-    corpus = None if sides.corpus is None else replace(sides.corpus, notes=())
+    sides, options = comparison.sides, {}
+    if sides.corpus is not None:
+        options = comparison.counting.part(WordOptions).values()
+        # Without its notes on reading, which the profile would repeat.
+        sides = replace(sides, corpus=replace(sides.corpus, notes=()))
     try:
-        if first.group is not None:
-            assert corpus is not None
-            return profile(_grouped(corpus, sides.contrasts), by="group", **options)
-        sources = []
-        for role in ROLES:
-            side, name = getattr(first, role), getattr(first, f"{role}_name")
-            if isinstance(side, np.ndarray) and corpus is not None:
-                sources.append(corpus.select(side, name))
-            elif not isinstance(side, CountList):
-                sources.append(replace(side, name=name))
+        if sides.are_groups and sides.corpus is not None:
+            return profile(_grouped(sides.corpus, sides.contrasts), by="group", **options)
+        # A list as it was read, and not as it was made comparable.
+        sources: list[Any] = [
+            replace(sides.sources[-number], name=side.name)
+            if side.listed
+            else sides.source_of(side)
+            for number, side in enumerate(sides.contrasts[0])
+            if not (side.listed and side.listed.is_general)
+        ]
         return profile(*sources, **options)
     except InputError:  # as for a list of phrases alone
         return None
@@ -132,7 +144,7 @@ def _grouped(corpus: Corpus, contrasts: Sequence[Contrast]) -> Corpus:
     """The corpus with the groups' names for its only field."""
     numbers = np.full(len(corpus.store.layout), len(contrasts))
     for number, contrast in enumerate(contrasts):
-        numbers[corpus.rows[side_of_documents(contrast, len(corpus)) == 0]] = number
-    names = pl.Series([*(contrast.group for contrast in contrasts), None]).gather(numbers)
+        numbers[corpus.rows[contrast.target.documents]] = number
+    names = pl.Series([*(contrast.target.name for contrast in contrasts), None]).gather(numbers)
     store = replace(corpus.store, fields=pl.DataFrame({"group": names}))
     return replace(corpus, store=store).select(numbers[corpus.rows] < len(contrasts), corpus.name)

@@ -1,64 +1,53 @@
 """What the page holds: a bounded choice of terms, and how each side uses them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, combinations, islice, pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.collocates.neighbours import top_collocates
+from spacy_keyness.analyses.collocates.neighbours import NeighbourOptions, top_collocates
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
 from spacy_keyness.analyses.keywords.charts import Compared, rows_of_table
 from spacy_keyness.analyses.kwic.lines import sample_lines
-from spacy_keyness.analyses.trend.series import Cells, columns_of
+from spacy_keyness.analyses.trend.series import Cells, term_counts
 from spacy_keyness.arrays import Ints
-from spacy_keyness.compare.design import side_of_documents
+from spacy_keyness.compare.comparison import Comparison
+from spacy_keyness.compare.options import CandidateOptions, Selection
 from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.periods import PERIODS, Timeline, timeline_of
-from spacy_keyness.errors import InputError
+from spacy_keyness.corpus.periods import Timeline
 from spacy_keyness.output.charts.clipping import clipped
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import shown_terms
 from spacy_keyness.reporting.spellings import other_spellings
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams, Lexicon
 from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.options import WordFilters
 from spacy_keyness.terms.search.usage import usage_of
-from spacy_keyness.terms.words import Stopwords
+from spacy_keyness.text.terms import Grams
 
-ROLES = ("target", "reference")
+ROLES = Contrast._fields
 MOST_TERMS = 4_400
 LINES = (8, 4, 1)
 """On each side: for a leading term, for a prominent one, and for any other."""
 COLLOCATES, WINDOW, LEAST_TOGETHER = 8, 5, 3
-MOST_PERIODS = 120
 LONGEST_TERM = 80
 
 _LEADING, _FEWEST_LEADING = 100, 8
 _PROMINENT_SHARE = 0.2
 _CONTEXT_WORDS = (10, 10, 6)
 _LONGEST_CONTEXT = 90
-_MOST_READINGS = 40
 _MOST_HITS_WALKED = 6_000_000
 """Collocates cost ten steps a hit, so beyond this many hits the commonest terms go without."""
-
-
-@dataclass(frozen=True)
-class Wishes:
-    excerpts: bool
-    seed: int
-    alpha: float
-    stopwords: Stopwords
-    timeline: Timeline | None
 
 
 @dataclass(frozen=True)
 class Listing:
     """One table of one comparison. The rows that matter most come first."""
 
-    about: Mapping[str, Any]
+    about: TableMeta
     """Its entry in the `tables` of `keywords`."""
     compared: Compared
     rows: pl.DataFrame
@@ -77,47 +66,35 @@ class Listing:
         return np.searchsorted(ends, np.arange(len(self.rows)), side="right")
 
 
-def timeline_for(corpus: Corpus, period: str | None, notes: list[str]) -> Timeline | None:
-    """None where there is nothing to follow. Too many periods are replaced by longer ones."""
-    try:
-        timeline = timeline_of(corpus, period)
-    except InputError:
-        if period is None:
-            return None
-        raise
-    for longer in PERIODS[PERIODS.index(timeline.period) + 1 :]:
-        if timeline.count > MOST_PERIODS:
-            timeline = timeline_of(corpus, longer)
-    if period not in (None, timeline.period):
-        notes.append(f"A trend has at most {MOST_PERIODS} periods, so they are {timeline.period}s.")
-    return timeline if 1 < timeline.count <= MOST_PERIODS else None
-
-
-def grid_of(corpus: Corpus, contrast: Contrast, timeline: Timeline, alpha: float) -> Cells:
+def cells_of(corpus: Corpus, contrast: Contrast, timeline: Timeline, alpha: float) -> Cells:
     """The target's periods, and then the reference's."""
-    sides, periods = side_of_documents(contrast, len(corpus)), timeline.of_document
+    sides, periods = contrast.of_document, timeline.of_document
     cells = np.where((sides >= 0) & (periods >= 0), sides * timeline.count + periods, -1)
     return Cells(timeline, list(ROLES), cells, corpus.sizes, alpha)
 
 
 def listings_of(
-    every: Result, finder: TermFinder | None, contrasts: Sequence[Contrast], wishes: Wishes
+    every: Result[KeywordsMeta], comparison: Comparison, timeline: Timeline | None, excerpts: bool
 ) -> list[list[Listing]]:
     """From all rows of `keywords`: for each contrast, its tables."""
-    meta = every.meta
-    matchers = finder.tables() if finder else {}
+    meta, finder, options, outcomes = (
+        every.meta,
+        comparison.finder,
+        comparison.options,
+        comparison.outcomes,
+    )
     # People search for words more than for phrases.
     weights = [3 if table["terms"] == "words" else 2 for table in meta["tables"]]
-    leading = max(_LEADING // len(contrasts), _FEWEST_LEADING)
+    leading = max(_LEADING // len(outcomes), _FEWEST_LEADING)
     found = []
-    for contrast in contrasts:
-        group = contrast.group
+    for contrast, _, tables in outcomes:
+        group = comparison.sides.group_of(contrast)
         rows = every.table if group is None else every.table.filter(group=group)
         listings = []
         for about, weight in zip(meta["tables"], weights, strict=True):
             if about["group"] != group:
                 continue
-            names = contrast.target_name, contrast.reference_name
+            names = contrast.target.name, contrast.reference.name
             compared = Compared(*names, about["measure"], about["significant"] is not None)
             ranked = rows_of_table(rows, about["terms"], meta).with_row_index("rank")
             room = MOST_TERMS * weight // sum(weights)
@@ -129,9 +106,23 @@ def listings_of(
             prominent = int(room * _PROMINENT_SHARE) + room - len(chosen)
             listing = Listing(about, compared, chosen, backdrop, uses, leading, prominent)
             listings.append(listing)
-            if finder is not None and len(chosen):
-                walk = _MOST_HITS_WALKED // len(contrasts)
-                _add_uses(listing, finder, matchers[about["terms"]], contrast, wishes, walk)
+            if finder is None or not len(chosen):
+                continue
+            scores, matcher = tables[about["terms"]], finder.tables()[about["terms"]]
+            terms = scores.candidates.terms[
+                scores.chosen(Selection(top=0))[chosen["rank"].to_numpy()]
+            ]
+            grams = finder.lexicon.grams_of(terms)
+            walk = _MOST_HITS_WALKED // len(outcomes)
+            _add_uses(listing, finder, matcher, grams, contrast, options, excerpts, walk)
+            if timeline is not None:
+                _add_trends(
+                    listing,
+                    finder,
+                    matcher,
+                    grams,
+                    cells_of(finder.corpus, contrast, timeline, options.alpha),
+                )
         found.append(listings)
     return found
 
@@ -161,25 +152,25 @@ def _add_uses(
     listing: Listing,
     finder: TermFinder,
     matcher: Matcher,
+    grams: Grams,
     contrast: Contrast,
-    wishes: Wishes,
+    options: CandidateOptions,
+    excerpts: bool,
     most_hits: int,
 ) -> None:
-    rows = listing.rows
-    grams = _grams(finder.lexicon, rows["term"], matcher.lengths)
     for side, role in enumerate(ROLES):
-        mask = getattr(contrast, role)
-        if not isinstance(mask, np.ndarray):
+        if contrast[side].listed is not None:
             continue
-        own = TermFinder(finder.corpus.select(mask, ""), finder.counting, [])
-        counts = rows[role].fill_null(0).to_numpy() * (grams[0] > 0)
+        mask = contrast[side].documents
+        own = finder.within(mask)
+        counts = listing.rows[role].fill_null(0).to_numpy()
         used = np.flatnonzero(counts)
-        if wishes.excerpts and len(used):
+        if excerpts and len(used):
             documents = np.flatnonzero(mask)
             for tier in range(len(LINES)):
                 numbers = used[listing.tiers()[used] == tier]
                 for index, lines in _lines(
-                    own, matcher, grams[:, numbers], tier, wishes, documents
+                    own, matcher, grams[:, numbers], tier, options.seed, documents
                 ):
                     listing.uses[numbers[index]][side]["lines"] = lines
 
@@ -190,46 +181,18 @@ def _add_uses(
         for number in used[~fits]:
             listing.uses[number][side]["tooCommon"] = True
         used = used[fits]
-        for index, near in _collocates(own, matcher, grams[:, used], wishes):
+        for index, near in _collocates(own, matcher, grams[:, used], options):
             listing.uses[used[index]][side]["collocates"] = near
-    if wishes.timeline is not None:
-        grid = grid_of(finder.corpus, contrast, wishes.timeline, wishes.alpha)
-        _add_trends(listing, finder, matcher, grams, grid)
-
-
-def _grams(lexicon: Lexicon, terms: pl.Series, lengths: range) -> Grams:
-    """Zeros for a term that only a list has."""
-    grams = np.zeros((lengths[-1], len(terms)), np.uint32)
-    readings = [
-        (number, reading)
-        for number, term in enumerate(terms)
-        for reading in ([[term]] if lengths[-1] == 1 else _readings(term, lengths))
-    ]
-    words = pl.Series(list(chain.from_iterable(words for _, words in readings)), dtype=pl.String)
-    numbers = iter(lexicon.numbers(words).tolist() if len(words) else [])
-    for number, reading in readings:
-        gram = [next(numbers) for _ in reading]
-        if all(gram) and not grams[0, number]:
-            grams[: len(gram), number] = gram
-    return grams
-
-
-def _readings(term: str, lengths: range) -> Iterator[list[str]]:
-    """The ways to cut a phrase into words. In tagged text a word may hold spaces: 500 000."""
-    pieces = term.split(" ")
-    for length in reversed(lengths):
-        for cuts in islice(combinations(range(1, len(pieces)), length - 1), _MOST_READINGS):
-            yield [" ".join(pieces[a:b]) for a, b in pairwise((0, *cuts, len(pieces)))]
 
 
 def _lines(
-    finder: TermFinder, matcher: Matcher, grams: Grams, tier: int, wishes: Wishes, documents: Any
+    finder: TermFinder, matcher: Matcher, grams: Grams, tier: int, seed: int, documents: Any
 ) -> Iterator[tuple[int, list[list[Any]]]]:
     """Each term's lines: the document's number in the whole corpus, and the three texts."""
     if not grams.shape[1]:
         return
     most, window = LINES[tier], _CONTEXT_WORDS[tier]
-    lines = sample_lines(finder, matcher, grams, most, seed=wishes.seed, window=window)
+    lines = sample_lines(finder, matcher, grams, most, seed=seed, window=window)
     found: dict[int, list[list[Any]]] = {}
     columns = lines["index"], documents[lines["document"].to_numpy()].tolist()
     for index, document, left, match, right in zip(
@@ -247,19 +210,14 @@ def _lines(
 
 
 def _collocates(
-    finder: TermFinder, matcher: Matcher, grams: Grams, wishes: Wishes
+    finder: TermFinder, matcher: Matcher, grams: Grams, filters: WordFilters
 ) -> Iterator[tuple[int, list[list[Any]]]]:
     if not grams.shape[1]:
         return
-    rows = top_collocates(
-        finder,
-        matcher,
-        grams,
-        COLLOCATES,
-        window=WINDOW,
-        min_count=LEAST_TOGETHER,
-        stopwords=wishes.stopwords,
+    options = NeighbourOptions(
+        top=COLLOCATES, min_count=LEAST_TOGETHER, stopwords=filters.stopwords
     )
+    rows = top_collocates(finder, matcher, grams, options, WINDOW)
     found: dict[int, list[list[Any]]] = {}
     names = shown_terms(rows, finder.counting.attr)
     for index, name, count in zip(rows["index"], names, rows["count"], strict=True):
@@ -268,25 +226,25 @@ def _collocates(
 
 
 def _add_trends(
-    listing: Listing, finder: TermFinder, matcher: Matcher, grams: Grams, grid: Cells
+    listing: Listing, finder: TermFinder, matcher: Matcher, grams: Grams, cells: Cells
 ) -> None:
     """A side's trend lists `counts` for each period; a leading term's has `low` and `high` too."""
     known = np.flatnonzero(grams[0])
     if not len(known):
         return
     matrix = usage_of(finder, matcher, grams[:, known]).by_document
-    shape = len(known), len(ROLES), grid.timeline.count
-    cells = matrix.tocoo()
-    places = cells.col.astype(np.int64) * (grid.count + 1) + grid.of_document[cells.row] + 1
-    totals = np.bincount(places, cells.data, len(known) * (grid.count + 1)).astype(np.int64)
+    shape = len(known), len(ROLES), cells.timeline.count
+    entries = matrix.tocoo()
+    places = entries.col.astype(np.int64) * (cells.count + 1) + cells.of_document[entries.row] + 1
+    totals = np.bincount(places, entries.data, len(known) * (cells.count + 1)).astype(np.int64)
     columns = {"counts": totals.reshape(len(known), -1)[:, 1:].reshape(shape).tolist()}
     # An interval takes a pass over the documents, so it is not for every term.
     leading = int(np.count_nonzero(known < listing.leading))
-    series = grid.series([""] * leading, columns_of(matrix[:, :leading]))
+    series = cells.series([""] * leading, term_counts(matrix[:, :leading]))
     for name in ("low", "high"):
         rates = series[name].fill_null(0).round_sig_figs(3).to_numpy()
         columns[name] = rates.reshape(leading, *shape[1:]).tolist()
-    for side in np.flatnonzero(grid.words.reshape(shape[1:]).any(axis=1)):
+    for side in np.flatnonzero(cells.words.reshape(shape[1:]).any(axis=1)):
         for at, number in enumerate(known):
             trend = {name: found[at][side] for name, found in columns.items() if at < len(found)}
             listing.uses[number][side]["trend"] = trend

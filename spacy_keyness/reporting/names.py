@@ -5,12 +5,16 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
+from spacy_keyness.compare.comparison import ComparisonOptions
 from spacy_keyness.output.charts.clipping import clipped
 
 LONGEST_NAME = 60
 
 _FOLDERS = re.compile(r"""(?:^|(?<=[\s=,'"(]))(?:file://|~?/|[A-Za-z]:[\\/]|\\\\)\S.*[\\/](?=.)""")
-_FILE_OPTIONS = ("metadata", "model", "config", "tagset", "conflate", "stopwords", "background")
+_FILE_OPTIONS = {
+    "model",
+    *(name for name, known in ComparisonOptions.declared.items() if known.path),
+}
 _LONGEST_SETTING = 300
 
 

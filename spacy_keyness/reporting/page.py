@@ -4,12 +4,12 @@ from typing import Any
 
 from altair.utils.schemapi import debug_mode
 
+from spacy_keyness.analyses.profile.analysis import ProfileMeta
 from spacy_keyness.analyses.profile.charts import CURVES, curve_panel, groups_left_out
 from spacy_keyness.analyses.trend.charts import trend_note
 from spacy_keyness.output.charts.page import Page
 from spacy_keyness.output.charts.saving import spec_of
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import view_of
 from spacy_keyness.reporting import wording
 from spacy_keyness.reporting.content import Content, Extent
 from spacy_keyness.reporting.findings import Findings
@@ -58,10 +58,10 @@ def page_of(findings: Findings, title: str | None, notes: list[str]) -> tuple[by
         extent = extent.smaller()
 
 
-def _vocabulary(profile: Result) -> dict[str, Any]:
+def _vocabulary(profile: Result[ProfileMeta]) -> dict[str, Any]:
     panels = {name: curve_panel(profile, name, (230, 170), columns=2) for name in CURVES}
     return {
-        "sections": view_of(profile).sections[:2],
+        "sections": profile.view().sections[:2],
         "curves": [CURVES[name] for name, panel in panels.items() if panel is not None],
         "specs": [spec_of(panel) for panel in panels.values() if panel is not None],
         "notes": [

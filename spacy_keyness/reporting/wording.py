@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
 from spacy_keyness.analyses.keywords.view import TEST_WORDING
 from spacy_keyness.output.charts.clipping import clipped
 from spacy_keyness.output.view import counted, size_text, table_name
@@ -28,18 +29,6 @@ _COUNTED = {
     "stem": "stems",
     "pos": "parts of speech",
     "tag": "fine tags",
-}
-_SOURCES = {
-    "g2": "Dunning 1993",
-    "mi": "Church and Hanks 1990",
-    "percent_diff": "Gabrielatos and Marchi 2011",
-    "log_ratio": "Hardie 2014",
-    "log_odds_prior": "Monroe, Colaresi and Quinn 2008",
-    "fightin": "Monroe, Colaresi and Quinn 2008",
-    "lrc": "Evert 2022",
-    "simple_maths": "Kilgarriff 2009",
-    "bic": "Wilson 2013",
-    "text_dispersion": "Egbert and Biber 2019",
 }
 
 
@@ -193,7 +182,7 @@ def methods(findings: Findings) -> str:
         sentences.append("The texts were used as they had been tokenised and tagged.")
     sentences += _counting(findings, settings)
     measure = meta["measure"]
-    source = f" ({_SOURCES[measure]})" if measure in _SOURCES else ""
+    source = MEASURES[measure].source and f" ({MEASURES[measure].source})"
     prior = f", with {settings.get('background', 'the pooled counts')} as the prior"
     effect = "" if measure == "log_ratio" else "; effect sizes are log ratios (Hardie 2014)"
     sentences.append(
@@ -233,7 +222,7 @@ def _counting(findings: Findings, settings: Mapping[str, str]) -> list[str]:
     return sentences + (["Stop words were left out."] if "stopwords" in settings else [])
 
 
-def _testing(meta: Mapping[str, Any], settings: Mapping[str, str]) -> str:
+def _testing(meta: KeywordsMeta, settings: Mapping[str, str]) -> str:
     tests = [TEST_WORDING[test] for test in meta["test"].split(",") if test != "none"]
     if not tests:
         return "Significance was not tested."

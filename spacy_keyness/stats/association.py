@@ -11,12 +11,13 @@ care*, *system*). A row may be repeated, so phrases of several lengths can share
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spacy_keyness.arrays import Floats
 from spacy_keyness.stats.contingency import (
-    Floats,
     Table,
     chi2,
     divide,
@@ -103,6 +104,9 @@ def delta_p_reverse(table: Table) -> Floats:
     return rate_difference(Table(a, first_alone, table.pooled, table.total - table.pooled))
 
 
+AssociationName = Literal[
+    "g2", "t", "z", "chi2", "mi", "mi3", "npmi", "log_dice", "delta_p", "delta_p_reverse"
+]
 ASSOCIATIONS: dict[str, Association] = {
     "g2": Association("Log-likelihood G²", g2),
     "t": Association("t-score", t_score),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from spacy_keyness.arrays import Floats
 
 
 @dataclass(frozen=True, init=False, eq=False)

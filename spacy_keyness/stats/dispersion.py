@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spacy_keyness.stats.contingency import Floats, divide
+from spacy_keyness.arrays import Floats
+from spacy_keyness.stats.contingency import divide
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spacy_keyness.stats.contingency import Floats, Table, deviance, divide, log, once_per_distinct
+from spacy_keyness.arrays import Floats
+from spacy_keyness.stats.contingency import Table, deviance, divide, log, once_per_distinct
 
 # Past this variance a tail has thousands of terms, and the normal curve of the likelihood
 # root gives the logarithm of the two tails' sum to six digits.

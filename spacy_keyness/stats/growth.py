@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spacy_keyness.stats.contingency import Floats, divide
+from spacy_keyness.arrays import Floats
+from spacy_keyness.stats.contingency import divide
 from spacy_keyness.stats.vocabulary import Spectrum
 
 _BLOCK = 1 << 21

@@ -6,12 +6,13 @@ A term that neither side has gets the neutral score. docs/measures.md compares t
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from spacy_keyness.arrays import Floats
 from spacy_keyness.stats.contingency import (
-    Floats,
     Table,
     chi2,
     deviance,
@@ -56,6 +57,10 @@ class Measure:
     counts_documents: bool = False
     """Whether the table must hold numbers of documents instead of tokens."""
     uses_prior: bool = False
+    source: str = ""
+    """Whom a methods paragraph cites for it."""
+    is_long_tailed: bool = False
+    """Whether it grows with the count and not with its root, so that a chart must compress it."""
 
 
 def prior_counts(
@@ -284,22 +289,41 @@ def _simple_maths_interval(table: Table, settings: MeasureSettings) -> Interval:
     return np.where(np.isnan(low), 0, np.exp(low)), np.where(np.isnan(high), np.inf, np.exp(high))
 
 
+MeasureName = Literal[
+    "g2", "g2_ucrel", "z", "chi2", "fisher", "bic", "mi", "diff", "percent_diff", "log_ratio",
+    "lrc", "log_odds", "odds_ratio", "log_odds_prior", "fightin", "simple_maths", "text_dispersion",
+]  # fmt: skip
 MEASURES: dict[str, Measure] = {
-    "g2": Measure("Log-likelihood G²", lambda table, _: g2(table)),
-    "g2_ucrel": Measure("Log-likelihood (two cells)", g2_ucrel),
+    "g2": Measure(
+        "Log-likelihood G²", lambda table, _: g2(table), source="Dunning 1993", is_long_tailed=True
+    ),
+    "g2_ucrel": Measure("Log-likelihood (two cells)", g2_ucrel, is_long_tailed=True),
     "z": Measure("Z score", z_score),
-    "chi2": Measure("Chi-squared", lambda table, settings: chi2(table, settings.yates)),
-    "fisher": Measure("Fisher's test, -log10 p", fisher),
-    "bic": Measure("Bayes factor (BIC)", bic),
-    "mi": Measure("Mutual information", lambda table, _: mutual_information(table), _mi_interval),
+    "chi2": Measure(
+        "Chi-squared", lambda table, settings: chi2(table, settings.yates), is_long_tailed=True
+    ),
+    "fisher": Measure("Fisher's test, -log10 p", fisher, is_long_tailed=True),
+    "bic": Measure("Bayes factor (BIC)", bic, source="Wilson 2013", is_long_tailed=True),
+    "mi": Measure(
+        "Mutual information",
+        lambda table, _: mutual_information(table),
+        _mi_interval,
+        source="Church and Hanks 1990",
+    ),
     "diff": Measure(
         "Difference of rates",
         lambda table, _: rate_difference(table),
         lambda table, settings: _difference_interval(table, settings, np.asarray),
     ),
-    "percent_diff": Measure("%DIFF", percent_diff, _percent_diff_interval),
-    "log_ratio": Measure("Log ratio", log_ratio, _log_ratio_interval),
-    "lrc": Measure("Conservative log ratio", lrc, _lrc_interval),
+    "percent_diff": Measure(
+        "%DIFF",
+        percent_diff,
+        _percent_diff_interval,
+        source="Gabrielatos and Marchi 2011",
+        is_long_tailed=True,
+    ),
+    "log_ratio": Measure("Log ratio", log_ratio, _log_ratio_interval, source="Hardie 2014"),
+    "lrc": Measure("Conservative log ratio", lrc, _lrc_interval, source="Evert 2022"),
     "log_odds": Measure("Log odds ratio", log_odds, _log_odds_interval),
     "odds_ratio": Measure("Odds ratio", odds_ratio, _odds_ratio_interval, neutral=1),
     "log_odds_prior": Measure(
@@ -307,10 +331,19 @@ MEASURES: dict[str, Measure] = {
         log_odds_prior,
         lambda table, settings: _around(*_with_prior(table, settings), settings),
         uses_prior=True,
+        source="Monroe, Colaresi and Quinn 2008",
     ),
-    "fightin": Measure("Fightin' Words z", fightin, uses_prior=True),
-    "simple_maths": Measure("Simple maths", simple_maths, _simple_maths_interval, neutral=1),
+    "fightin": Measure(
+        "Fightin' Words z", fightin, uses_prior=True, source="Monroe, Colaresi and Quinn 2008"
+    ),
+    "simple_maths": Measure(
+        "Simple maths", simple_maths, _simple_maths_interval, neutral=1, source="Kilgarriff 2009"
+    ),
     "text_dispersion": Measure(
-        "Text dispersion G²", lambda table, _: g2(table), counts_documents=True
+        "Text dispersion G²",
+        lambda table, _: g2(table),
+        counts_documents=True,
+        source="Egbert and Biber 2019",
+        is_long_tailed=True,
     ),
 }

@@ -1,11 +1,13 @@
 """A term's rate in each cell (a period, a group), with an interval that allows for bursts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spacy_keyness.stats.contingency import Floats, divide
+from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.stats.contingency import divide
 
 # A cell's own burstiness is blended with the term's overall one, which counts as this many
 # documents. A cell that missed the bursts would otherwise look both low and certain.
@@ -94,3 +96,27 @@ def _scatter(
     variance = add_up(divide((count - total[cell] * share) ** 2, 1 - share))
     degrees = np.clip(add_up(np.ones(len(cell))) - 1, 0, add_up(count > 0))
     return variance, np.where(degrees > 0, total, 0), degrees
+
+
+def drift(counts: Any, sizes: Ints, periods: Ints) -> Floats:
+    """For each column of documents × terms, how surely its rate goes up (or down) with time.
+
+    With `t` the centred rank of a document's period and `r` its count less the expected count
+    `e`, this is `Σ t r / sqrt(Σ t² r² + Σ t² e)`: Cochran and Armitage's trend statistic, with
+    the scatter between documents added to its variance. One burst brings it to about 1.
+    """
+    words = sizes.astype(np.float64)
+    by_period = np.bincount(periods, words)
+    time = (np.cumsum(by_period) - by_period / 2).take(periods) / words.sum() - 0.5
+    weights = time**2
+    counts = counts.astype(np.float64)
+    rate = counts.sum(axis=0) / words.sum()
+    scatter = (
+        weights @ counts.power(2)
+        - 2 * rate * ((weights * words) @ counts)
+        + rate**2 * (weights @ words**2)
+    )
+    # Rounded, so that terms which tie do so whatever the order of the documents.
+    return divide(time @ counts, np.sqrt(np.maximum(scatter, 0) + rate * (weights @ words))).round(
+        9
+    )

@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from spacy_keyness.arrays import Floats
 from spacy_keyness.running import thread_map
-from spacy_keyness.stats.contingency import Floats, Table, divide
+from spacy_keyness.stats.contingency import Table, divide
 
 Singles = NDArray[np.float32]
 Integers = NDArray[np.int64]
@@ -56,18 +57,20 @@ def shuffle_units(
         shape=(len(size), len(side)),
     )
     by_term = sparse.csr_array(counts.T)
-    design = _Design.of(size @ members, side, _labelling_count(by_term.shape[0], alpha), rng)
-    blocks = list(_blocks(by_term, design.share.size))
+    labellings = _Labellings.of(
+        size @ members, side, _labelling_count(by_term.shape[0], alpha), rng
+    )
+    blocks = list(_blocks(by_term, labellings.share.size))
     levels = np.zeros(by_term.shape[0], dtype=np.intp)
     jobs = max(jobs, 1)
 
     def tally(job: int) -> Integers:
-        histogram = np.zeros((design.share.size, _LEVELS), dtype=np.int64)
+        histogram = np.zeros((labellings.share.size, _LEVELS), dtype=np.int64)
         for block in blocks[job::jobs]:
             # Pooled a block at a time, so that the whole matrix is never copied.
             pooled = by_term[block] @ members
             pooled.sort_indices()
-            levels[block] = _tally_block(pooled, design, histogram)
+            levels[block] = _tally_block(pooled, labellings, histogram)
         return histogram
 
     with thread_map(jobs) as run:
@@ -96,7 +99,7 @@ def _labelling_count(terms: int, alpha: float) -> int:
 
 
 @dataclass(frozen=True)
-class _Design:
+class _Labellings:
     size: Floats
     side: NDArray[np.bool_]
     weight: Floats
@@ -109,7 +112,7 @@ class _Design:
     @classmethod
     def of(
         cls, size: Floats, side: NDArray[np.bool_], wanted: int, rng: np.random.Generator
-    ) -> "_Design":
+    ) -> "_Labellings":
         true = tuple(np.flatnonzero(side))
         units, few = len(side), len(true)
         if comb(units, min(few, 20)) <= wanted:
@@ -137,7 +140,7 @@ def _blocks(by_term: sparse.csr_array, labellings: int) -> Iterator[slice]:
         yield slice(start, stop)
 
 
-def _tally_block(counts: sparse.csr_array, design: _Design, histogram: Integers) -> NDArray:
+def _tally_block(counts: sparse.csr_array, labellings: _Labellings, histogram: Integers) -> NDArray:
     """Add some terms' statistics to each labelling's histogram, and return the true ones."""
     result = np.zeros(counts.shape[0], dtype=np.intp)
     # A term of one unit alone can show nothing, and would only add noise to the null.
@@ -152,18 +155,18 @@ def _tally_block(counts: sparse.csr_array, design: _Design, histogram: Integers)
         return np.add.reduceat(values, counts.indptr[:-1], dtype=np.float64)
 
     unit = counts.indices.astype(np.intp)
-    size, on_side, raw_total = design.size[unit], design.side[unit], by_term(counts.data)
+    size, on_side, raw_total = labellings.size[unit], labellings.side[unit], by_term(counts.data)
     # Counts up to about the expected one pass nearly whole; a burst counts as its logarithm.
-    knee = 1 + size * np.repeat(raw_total / design.size.sum(), holders)
-    weight = design.weight[unit]
+    knee = 1 + size * np.repeat(raw_total / labellings.size.sum(), holders)
+    weight = labellings.weight[unit]
     damped = weight * knee * np.log((1 + counts.data / knee).astype(np.float32))
 
     total = by_term(damped)
-    words = design.weight * design.size
+    words = labellings.weight * labellings.size
     rate = total / words.sum()
     even = rate**2 * (words @ words)
     scatter = np.maximum(by_term(damped**2) - 2 * rate * by_term(damped * weight * size) + even, 0)
-    poisson = (design.weight @ words) / words.sum()
+    poisson = (labellings.weight @ words) / words.sum()
     variance = scatter / total / (1 - (words @ words) / words.sum() ** 2)
     variance += _VARIANCE_FLOOR * poisson
     saturation = np.minimum(even / (even + scatter), _MOST_SATURATION)
@@ -171,16 +174,18 @@ def _tally_block(counts: sparse.csr_array, design: _Design, histogram: Integers)
     values = sparse.csr_array(
         (damped.astype(np.float32), counts.indices, counts.indptr), counts.shape
     )
-    sums = values @ design.labels
+    sums = values @ labellings.labels
     excess = sums.toarray() if sparse.issparse(sums) else sums
-    excess -= np.outer(total.astype(np.float32), design.share)
-    levels = _levels(excess, design.share, total, saturation, variance)
+    excess -= np.outer(total.astype(np.float32), labellings.share)
+    levels = _levels(excess, labellings.share, total, saturation, variance)
     histogram_cells = levels + np.arange(levels.shape[1]) * _LEVELS
     np.add.at(histogram.reshape(-1), histogram_cells.ravel(), 1)
 
     # Only a difference that the raw counts show too, in more than one unit, may be reported.
-    a, side_size = by_term(counts.data * on_side), design.size @ design.side
-    direction = np.sign(Table(a, raw_total - a, side_size, design.size.sum() - side_size).excess)
+    a, side_size = by_term(counts.data * on_side), labellings.size @ labellings.side
+    direction = np.sign(
+        Table(a, raw_total - a, side_size, labellings.size.sum() - side_size).excess
+    )
     support = np.where(direction > 0, by_term(on_side), by_term(~on_side))
     result[testable] = levels[:, 0] * ((direction * excess[:, 0] > 0) & (support > 1))
     return result

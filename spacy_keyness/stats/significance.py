@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spacy_keyness.stats.contingency import Floats, Table, deviance
+from spacy_keyness.arrays import Floats
+from spacy_keyness.stats.contingency import Table, deviance
 from spacy_keyness.stats.exact import fisher_log_p
 
 if TYPE_CHECKING:

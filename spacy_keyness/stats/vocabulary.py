@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from spacy_keyness.stats.contingency import Floats
+from spacy_keyness.arrays import Floats
 
 _FEWEST_POINTS = 3
 

@@ -6,20 +6,28 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from spacy_keyness.arrays import Mask, group_rows, run_offsets, sum_stretches
+from spacy_keyness.arrays import Ints, Mask, commonest
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.hyphens import with_hyphens_kept
 from spacy_keyness.errors import InputError
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech, passing
-from spacy_keyness.terms.lexicon import Grams, lexicon_of
+from spacy_keyness.notes import Notes
+from spacy_keyness.terms.filters import passing, stopwords_of
+from spacy_keyness.terms.lexicon import lexicon_of
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.options import FUNCTION_POS, TermOptions
-from spacy_keyness.terms.patterns import EVERY_NGRAM, ONE_WORD, Pattern, check_tags
-from spacy_keyness.terms.words import Stopwords, conflation_of, stopwords_of
+from spacy_keyness.terms.options import (
+    FUNCTION_POS,
+    PartsOfSpeech,
+    TermOptions,
+    WordFilters,
+    parts_of_speech,
+)
+from spacy_keyness.terms.patterns import EVERY_NGRAM, Pattern, check_tags
+from spacy_keyness.terms.words import conflation_of
+from spacy_keyness.text.terms import Grams
 
 
 class TermFinder:
-    def __init__(self, corpus: Corpus, counting: TermOptions, notes: list[str]) -> None:
+    def __init__(self, corpus: Corpus, counting: TermOptions, notes: Notes) -> None:
         """`counting` is narrowed to what the text allows, and `notes` says where."""
         settings = corpus.settings
         self.counting = counting.fitted(settings["has_lemmas"], settings["has_pos"], notes)
@@ -31,17 +39,17 @@ class TermFinder:
 
     def tables(self) -> dict[str, Matcher]:
         """A matcher for each table that the options ask for: words, phrases or ngrams."""
-        tables = {"words": self.ngram_matcher(ONE_WORD)} if self.counting.has_words else {}
-        if self.counting.has_phrases:
-            tables[self.counting.phrase_table] = self.matcher(
-                self.counting.patterns(self.corpus.lang),
-                self.counting.lengths,
-                skip_function_words=self.counting.skip_function_words,
+        counting = self.counting
+        return {
+            name: self.matcher([EVERY_NGRAM], lengths)
+            if name == "words"
+            else self.matcher(
+                counting.patterns(self.corpus.lang),
+                lengths,
+                skip_function_words=counting.skip_function_words,
             )
-        return tables
-
-    def ngram_matcher(self, lengths: range) -> Matcher:
-        return self.matcher([EVERY_NGRAM], lengths)
+            for name, lengths in counting.tables.items()
+        }
 
     def matcher(
         self, patterns: Sequence[Pattern], lengths: range, *, skip_function_words: bool = False
@@ -62,44 +70,37 @@ class TermFinder:
             return lemmas.holding(values).take(lemmas.of_type)
         return store.types[column].is_in(list(values)).to_numpy()
 
-    def row_filter(self, pos: PartsOfSpeech, stopwords: Stopwords) -> Callable[[Grams], Mask]:
-        chosen, stops = (
-            parts_of_speech(pos),
-            stopwords_of(stopwords, self.corpus.lang, self.counting.attr),
-        )
-        has_pos = self._usual_pos_is(chosen) if chosen else None
-        is_stop = None
-        if stops:
+    def row_filter(self, filters: WordFilters) -> Callable[[Grams], Mask]:
+        """A word's part of speech is its commonest one in the corpus."""
+        has_pos = is_stop = None
+        if filters.pos:
+            counts = self.corpus.type_counts()
+            usual = commonest(self.lexicon.of_type, self.pos_ranks, counts)
+            has_pos = self.with_pos(filters.pos).take(usual) & (np.arange(len(usual)) > 0)
+        if stops := stopwords_of(filters.stopwords, self.corpus.lang, self.counting.attr):
             is_stop = self.lexicon.words.str.to_lowercase().is_in(list(stops)).to_numpy()
         return lambda grams: passing(grams, has_pos, is_stop)
 
-    def _usual_pos_is(self, chosen: Collection[str]) -> Mask:
-        """For each word, whether its commonest part of speech here is one of these."""
+    @property
+    def pos_ranks(self) -> Ints:
+        """For each type, the place of its part of speech in the alphabet."""
+        store = self.corpus.store
+        return store.remember("pos ranks", lambda: store.types["pos"].rank("dense").to_numpy())
+
+    def with_pos(self, pos: PartsOfSpeech) -> Mask:
+        """Which types have one of these parts of speech."""
         if not self.corpus.settings["has_pos"]:
             raise InputError("The text has no part-of-speech tags. Leave out --pos, or tag it.")
-        store = self.corpus.store
-        uses = pl.DataFrame(
-            {
-                "word": self.lexicon.of_type,
-                "pos": store.types["pos"],
-                "count": self.corpus.type_counts(),
-            }
-        )
-        usual = commonest(uses, "word", "pos")
-        return usual.is_in(list(chosen)).to_numpy() & (np.arange(len(usual)) > 0)
+        return self.having("pos", parts_of_speech(pos))
+
+    def within(self, documents: Mask) -> "TermFinder":
+        return TermFinder(self.corpus.select(documents, ""), self.counting, Notes())
 
     def described(self) -> dict[str, Any]:
         return self.counting.described(self.corpus.lang, self.conflation.items())
 
 
-def commonest(uses: pl.DataFrame, key: str, value: str) -> pl.Series:
-    """For each key in ascending order, the value with the highest sum of `count`."""
-    keys, ranks = uses[key].to_numpy(), uses[value].rank("dense").fill_null(0).to_numpy()
-    (keys, _), order, offsets = group_rows([keys, ranks])
-    totals = sum_stretches(uses["count"].to_numpy().take(order), offsets)
-    groups = run_offsets(keys)
-    is_most = totals == np.repeat(np.maximum.reduceat(totals, groups[:-1]), np.diff(groups))
-    # Of two spellings that tie, the one in lower case sorts last, and is the one to show.
-    most = np.flatnonzero(is_most)
-    lasts = most.take(run_offsets(keys.take(most))[1:] - 1)
-    return uses[value].gather(order.take(offsets.take(lasts)))
+def commonest_value(uses: pl.DataFrame, key: str, value: str) -> pl.Series:
+    """For each key, by the sum of `count`. Of two spellings that tie, lower case is shown."""
+    ranks = uses[value].rank("dense").fill_null(0).to_numpy()
+    return uses[value].gather(commonest(uses[key].to_numpy(), ranks, uses["count"].to_numpy()))

@@ -1,21 +1,19 @@
 """A corpus's words, numbered in alphabetical order."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Mask
+from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.terms.words import SOURCES, stems
 from spacy_keyness.text.languages import special_capitals
+from spacy_keyness.text.terms import Grams, Terms
 from spacy_keyness.text.tokens import WORD
-
-Grams = NDArray[np.uint32]
-"""Terms as word numbers: a row for the first words, one for the second, and so on; 0 pads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +23,20 @@ class Lexicon:
     of_type: NDArray[np.uint32]
     """The word of each of the store's types."""
 
-    def strings(self, grams: Grams) -> pl.Series:
-        if len(grams) == 1:
-            return self.words.gather(grams[0]).alias("term")
-        columns = {str(slot): self.words.gather(words) for slot, words in enumerate(grams)}
-        joined = pl.concat_str(pl.all(), separator=" ").str.strip_chars_end(" ")
-        return pl.DataFrame(columns).select(term=joined).to_series()
+    def terms(self, grams: Ints) -> Terms:
+        return Terms(self.words, grams.astype(np.uint32, copy=False))
+
+    def strings(self, grams: Ints) -> pl.Series:
+        return term_column(self.terms(grams))
+
+    def grams_of(self, terms: Terms) -> Grams:
+        """The terms in this lexicon's numbers. All zeros where the corpus lacks a word."""
+        if terms.words is self.words:
+            return terms.grams
+        asked = pl.Series(terms.words, dtype=pl.String)
+        places = self.words.search_sorted(asked).clip(0, len(self.words) - 1)
+        grams = (places * (self.words.gather(places) == asked)).to_numpy().take(terms.grams)
+        return grams * (np.count_nonzero(grams, axis=0) == terms.lengths)
 
     def numbers(self, words: Iterable[str]) -> NDArray[np.uint32]:
         """Each word's number, or 0 where the corpus lacks it."""
@@ -41,12 +47,6 @@ class Lexicon:
     def holding(self, words: Iterable[str]) -> Mask:
         """For each word, whether it is one of these."""
         return self.words.is_in(list(words)).to_numpy()
-
-
-def side_by_side(tables: Sequence[Grams]) -> Grams:
-    """The terms of several tables as one, padded to the longest."""
-    width = max(map(len, tables))
-    return np.hstack([np.pad(grams, ((0, width - len(grams)), (0, 0))) for grams in tables])
 
 
 def lexicon_of(store: Store, attr: str, conflation: Mapping[str, str]) -> Lexicon:
@@ -80,3 +80,12 @@ def _number_words(store: Store, attr: str, conflation: Mapping[str, str]) -> Lex
     examples = np.empty(int(of_type.max()) + 1, np.uint32)
     examples[of_type] = np.arange(len(of_type), dtype=np.uint32)
     return Lexicon(words.gather(examples).set_sorted(), of_type)
+
+
+def term_column(terms: Terms) -> pl.Series:
+    words = pl.Series(terms.words, dtype=pl.String)
+    if len(terms.grams) == 1:
+        return words.gather(terms.grams[0]).alias("term")
+    columns = {str(slot): words.gather(numbers) for slot, numbers in enumerate(terms.grams)}
+    joined = pl.concat_str(pl.all(), separator=" ").str.strip_chars_end(" ")
+    return pl.DataFrame(columns).select(term=joined).to_series()

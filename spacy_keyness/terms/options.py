@@ -1,25 +1,27 @@
-"""What counts as a term: the options that the component and every analysis share."""
+"""What counts as a term, and which terms are shown: options that many analyses share."""
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import Any, Literal
 
 from spacy_keyness.errors import InputError, OptionError, check_choice
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import COUNTING, ROWS, Options, option
 from spacy_keyness.terms.patterns import (
     EVERY_NGRAM,
     MAX_PATTERNS,
     MAX_WORDS,
+    ONE_WORD,
+    SHORTHANDS,
+    UPOS,
     Pattern,
     parse_pattern,
 )
 from spacy_keyness.text.languages import language
 
-TERMS = ("both", "words", "phrases", "ngrams")
-ATTRS = ("lemma", "lower", "text", "stem", "pos", "tag")
-HYPHENS = ("split", "keep")
 FUNCTION_POS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 
 _DEFAULT_LENGTHS = range(2, 4)
@@ -28,43 +30,95 @@ _LONGEST_OPEN_PATTERN = 5
 Conflation = str | os.PathLike[str] | Mapping[str, str] | None
 
 
-class WordOptions(TypedDict, total=False):
+Stopwords = bool | str | os.PathLike[str] | Iterable[str] | None
+BUILT_IN_STOPWORDS = "default"
+PartsOfSpeech = str | Iterable[str] | None
+
+
+def parts_of_speech(pos: PartsOfSpeech) -> frozenset[str]:
+    """Universal tags, from names such as `NOUN,VERB` or `NN`."""
+    given = [pos] if isinstance(pos, str) else pos or []
+    names = [name.upper() for listed in given for name in listed.replace(",", " ").split()]
+    for name in names:
+        check_choice("--pos", name, [*UPOS, *SHORTHANDS])
+    return frozenset(tag for name in names for tag in SHORTHANDS.get(name, (name,)))
+
+
+def _parse_lengths(n: int | str) -> range:
+    parsed = re.fullmatch(r"\s*(\d{1,3})(?:\s*-\s*(\d{1,3}))?\s*", str(n))
+    lengths = range(int(parsed[1]), int(parsed[2] or parsed[1]) + 1) if parsed else range(0)
+    if not lengths or lengths[0] < 1 or lengths[-1] > MAX_WORDS:
+        raise OptionError(
+            f"-n is {n!r}. Give a length from 1 to {MAX_WORDS}, or a range such as 2-3."
+        )
+    return lengths
+
+
+def lengths_text(lengths: range) -> str:
+    return "-".join(map(str, dict.fromkeys([lengths[0], lengths[-1]])))
+
+
+def _parse_patterns(given: str | Iterable[str] | None) -> tuple[Pattern, ...]:
+    patterns = tuple(
+        dict.fromkeys(map(parse_pattern, [given] if isinstance(given, str) else given or []))
+    )
+    if len(patterns) > MAX_PATTERNS:
+        raise OptionError(f"There are over {MAX_PATTERNS} patterns. Join some with A|B and ?.")
+    return patterns
+
+
+class WordOptions(Options, panel=COUNTING):
     """What makes two tokens the same word."""
 
-    attr: str
-    hyphens: str
-    conflate: Conflation
+    attr: Literal["lemma", "lower", "text", "stem", "pos", "tag"] = option(
+        "What a word is counted by: {choices}.", "ATTR", default="lemma"
+    )
+    hyphens: Literal["split", "keep"] = option(
+        "split (middle-class is two words) or keep (it is one).", "HOW", default="split"
+    )
+    conflate: Conflation = option(
+        "Pairs of words, a line each: count the first as the second.",
+        "FILE",
+        default=None,
+        path="input",
+    )
+
+    def counting(self, **changes: Any) -> "TermOptions":
+        """Just the options that say what is counted, with any changes that an analysis makes."""
+        counting = self.part(TermOptions, **changes)
+        counting.check_patterns_fit()
+        return counting
 
 
-class CountingOptions(WordOptions, total=False):
+class TermOptions(WordOptions, panel=COUNTING):
     """Which words and phrases are counted."""
 
-    terms: str
-    n: int | str | None
-    pattern: str | Sequence[str] | None
-    skip_function_words: bool
+    terms: Literal["both", "words", "phrases", "ngrams"] = option(
+        "both (words and phrases), words, phrases (by pattern) or ngrams.", "KIND", default="both"
+    )
+    n: int | str | None = option(
+        "Length of phrases or n-grams, such as 2 or 2-5. Usually 2-3.",
+        "LENGTH",
+        default=None,
+        flags=("-n",),
+        check=_parse_lengths,
+        needs=(lambda it: it.has_phrases, "where only words are counted. Use --terms ngrams."),
+    )
+    pattern: str | Iterable[str] | None = option(
+        'In place of the preset, such as "VERB DET? ADJ* NOUN". Repeatable.',
+        "PATTERN",
+        default=None,
+        repeatable=True,
+        check=_parse_patterns,
+        needs=(lambda it: it.is_by_pattern, "on words or n-grams. Use --terms phrases."),
+    )
+    skip_function_words: bool = option(
+        "Let n-grams pass over articles, prepositions and the like.",
+        default=False,
+        needs=(lambda it: it.terms == "ngrams", "but on n-grams. Add --terms ngrams."),
+    )
 
-
-@dataclass(frozen=True)
-class TermOptions:
-    terms: str = "both"
-    n: int | str | None = None
-    pattern: str | Sequence[str] | None = None
-    attr: str = "lemma"
-    hyphens: str = "split"
-    conflate: Conflation = None
-    skip_function_words: bool = False
-
-    def __post_init__(self) -> None:
-        check_choice("--terms", self.terms, TERMS)
-        check_choice("--attr", self.attr, ATTRS)
-        check_choice("--hyphens", self.hyphens, HYPHENS)
-        if len(self.own_patterns) > MAX_PATTERNS:
-            raise OptionError(f"There are over {MAX_PATTERNS} patterns. Join some with A|B and ?.")
-        if self.own_patterns and self.terms in ("words", "ngrams"):
-            raise OptionError(f"--pattern has no effect on {self.terms}. Use --terms phrases.")
-        if self.skip_function_words and self.terms != "ngrams":
-            raise OptionError("--skip-function-words is for n-grams. Add --terms ngrams.")
+    def check_patterns_fit(self) -> None:
         lengths = self.lengths
         for pattern in self.own_patterns:
             if pattern.shortest > lengths[-1] or pattern.longest < lengths[0]:
@@ -74,13 +128,24 @@ class TermOptions:
                     else "Change -n"
                 )
                 raise OptionError(
-                    f"The pattern {pattern.text!r} cannot match {self.length_text} words. {remedy}."
+                    f"The pattern {pattern.text!r} cannot match "
+                    f"{lengths_text(self.lengths)} words. {remedy}."
                 )
 
     @cached_property
     def own_patterns(self) -> tuple[Pattern, ...]:
-        given = [self.pattern] if isinstance(self.pattern, str) else self.pattern or []
-        return tuple(dict.fromkeys(map(parse_pattern, given)))
+        return _parse_patterns(self.pattern) if self.is_by_pattern else ()
+
+    @property
+    def is_by_pattern(self) -> bool:
+        return self.terms in ("both", "phrases")
+
+    @property
+    def tables(self) -> dict[str, range]:
+        """The lengths of the terms in each table: words, phrases or ngrams."""
+        tables = {"words": ONE_WORD} if self.has_words else {}
+        name = "ngrams" if self.terms == "ngrams" else "phrases"
+        return tables | ({name: self.lengths} if self.has_phrases else {})
 
     @property
     def has_words(self) -> bool:
@@ -92,13 +157,8 @@ class TermOptions:
         return self.terms != "words"
 
     @property
-    def phrase_table(self) -> str:
-        return "ngrams" if self.terms == "ngrams" else "phrases"
-
-    @property
     def needs_pos(self) -> bool:
-        by_pattern = self.terms in ("both", "phrases")
-        return by_pattern or self.attr in ("pos", "tag") or self.skip_function_words
+        return self.is_by_pattern or self.attr in ("pos", "tag") or self.skip_function_words
 
     @cached_property
     def lengths(self) -> range:
@@ -120,23 +180,19 @@ class TermOptions:
             return lengths[1:]
         return lengths
 
-    @property
-    def length_text(self) -> str:
-        return "-".join(map(str, dict.fromkeys([self.lengths[0], self.lengths[-1]])))
-
     def patterns(self, lang: str) -> tuple[Pattern, ...]:
         if self.terms == "ngrams":
             return (EVERY_NGRAM,)
         return self.own_patterns or tuple(map(parse_pattern, language(lang).patterns))
 
-    def fitted(self, has_lemmas: bool, has_pos: bool, notes: list[str]) -> "TermOptions":
+    def fitted(self, has_lemmas: bool, has_pos: bool, notes: Notes) -> "TermOptions":
         """These options as far as text with or without lemmas and tags allows."""
         counting = self
         if self.attr == "lemma" and not has_lemmas:
-            notes.append("The text has no lemmas, so word forms are counted.")
+            notes.add("The text has no lemmas, so word forms are counted.")
             counting = replace(counting, attr="lower")
         if not has_pos and self.terms == "both" and not self.own_patterns:
-            notes.append("The text has no tags, so it has no phrases. --terms ngrams needs none.")
+            notes.add("The text has no tags, so it has no phrases. --terms ngrams needs none.")
             counting = replace(counting, terms="words")
         if not has_pos and counting.needs_pos:
             raise InputError(
@@ -147,11 +203,12 @@ class TermOptions:
 
     def described(self, lang: str, conflation: Iterable[tuple[str, str]]) -> dict[str, Any]:
         """The settings as plain data, with the defaults spelled out."""
-        by_pattern = self.terms in ("both", "phrases")
         return {
             "terms": self.terms,
-            "n": self.length_text if self.has_phrases else None,
-            "pattern": [pattern.text for pattern in self.patterns(lang)] if by_pattern else None,
+            "n": lengths_text(self.lengths) if self.has_phrases else None,
+            "pattern": [pattern.text for pattern in self.patterns(lang)]
+            if self.is_by_pattern
+            else None,
             "attr": self.attr,
             "hyphens": self.hyphens,
             "conflate": dict(conflation) or None,
@@ -159,11 +216,49 @@ class TermOptions:
         }
 
 
-def _parse_lengths(n: int | str) -> range:
-    parsed = re.fullmatch(r"\s*(\d{1,3})(?:\s*-\s*(\d{1,3}))?\s*", str(n))
-    lengths = range(int(parsed[1]), int(parsed[2] or parsed[1]) + 1) if parsed else range(0)
-    if not lengths or lengths[0] < 1 or lengths[-1] > MAX_WORDS:
-        raise OptionError(
-            f"-n is {n!r}. Give a length from 1 to {MAX_WORDS}, or a range such as 2-3."
-        )
-    return lengths
+class Top(Options, panel=ROWS):
+    top: int = option("Rows in each table; 0 for all.", "N", default=20, least=0)
+
+
+class MinCount(Options, panel=ROWS):
+    min_count: int | None = option(
+        "The least count: 5, or less in a small corpus.", "N", default=None, least=1
+    )
+
+
+class MinDocs(Options, panel=ROWS):
+    min_docs: int = option(
+        "Leave out terms that are in fewer documents than this.", "N", default=1, least=1
+    )
+
+
+class FoldNested(Options, panel=ROWS):
+    fold_nested: bool = option(
+        "Leave out a term that hardly occurs outside a longer one.", default=False
+    )
+
+    def check_foldable(self, *lengths: range) -> None:
+        if sum(map(len, lengths)) < 2:
+            self.refuse("fold_nested", reason="on terms of one length. Give -n a range, as in 2-4.")
+
+
+class StopList(Options, panel=ROWS):
+    stopwords: Stopwords = option(
+        "Leave out the language's stop words or, given a file, those in it.",
+        "[FILE]",
+        default=None,
+        path="input",
+        bare=BUILT_IN_STOPWORDS,
+    )
+
+
+class WordFilters(StopList, panel=ROWS):
+    """Filters choose rows. They never change a size, a count or a score."""
+
+    pos: PartsOfSpeech = option(
+        "Only these parts of speech, such as NOUN,VERB.",
+        "TAGS",
+        default=None,
+        repeatable=True,
+        check=parts_of_speech,
+    )

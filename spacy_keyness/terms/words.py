@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.paths import user_path
 from spacy_keyness.terms.options import Conflation
 from spacy_keyness.text.normalise import even_out_token
 
@@ -20,7 +20,6 @@ SOURCES = {
 }
 """For each attr, the column that it reads and whether that is lower-cased."""
 
-Stopwords = bool | str | os.PathLike[str] | Iterable[str] | None
 
 _PAIR_SEPARATOR = re.compile(r"\s*(?:\t|->|=>|→|[,;=])\s*|\s+")
 
@@ -57,28 +56,8 @@ def conflation_of(conflate: Conflation, attr: str) -> dict[str, str]:
     return final
 
 
-def stopwords_of(stopwords: Stopwords, lang: str, attr: str = "lower") -> frozenset[str]:
-    """The language's stop words (True), a file's, or those given; lower-cased."""
-    if stopwords is None or stopwords is False:
-        return frozenset()
-    if stopwords is True or (stopwords in ("default", lang) and not Path(str(stopwords)).is_file()):
-        from spacy.util import get_lang_class
-
-        words: Iterable[str] = get_lang_class(lang).Defaults.stop_words
-        if not words:
-            raise OptionError(
-                f"spaCy has no stop words for the language {lang}. Give --lang, or a file of them."
-            )
-    elif isinstance(stopwords, str | os.PathLike):
-        words = [word for _, line in _lines(stopwords) for word in re.split(r"[\s,;]+", line)]
-    else:
-        words = stopwords
-    lowered = [even_out_token(word).strip('"').lower() for word in words]
-    return frozenset(stems(lowered, lang) if attr == "stem" else lowered)
-
-
 def _pairs_in(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
-    for number, line in _lines(path):
+    for number, line in word_lines(path):
         pair = [word.strip('"') for word in _PAIR_SEPARATOR.split(line) if word]
         if len(pair) == 2:
             yield pair[0], pair[1]
@@ -89,13 +68,18 @@ def _pairs_in(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
             )
 
 
-def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
+def word_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
     """The numbered lines that are neither blank nor a comment."""
     from spacy_keyness.read.decoding import text_blocks
     from spacy_keyness.read.files import list_files
     from spacy_keyness.read.log import Log
-    from spacy_keyness.read.types import ReadOptions
+    from spacy_keyness.read.options import ReadOptions
 
+    if user_path(path).is_dir():
+        raise OptionError(
+            f"{path} is a folder, where a file of words is wanted. The word after --stopwords is "
+            "always its file: for the language's own list, put --stopwords last."
+        )
     log = Log(False)
     with ExitStack() as stack:
         for file in list_files(path, log, stack):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from spacy_keyness.options import TAGGING, Options, option
+
 UNKNOWN = "xx"
 """spaCy's code for no language in particular."""
 
@@ -63,3 +65,9 @@ def guess_language(counts: Mapping[str, int]) -> str:
     )
     needed = max(_LEAST_TELLTALES, _LEAST_SHARE * sum(counts.values()), _LEAST_LEAD * second)
     return code if best >= needed else UNKNOWN
+
+
+class LanguageOption(Options, panel=TAGGING):
+    lang: str | None = option(
+        "A language: its small pipeline, or else its tokenizer alone.", "CODE", default=None
+    )

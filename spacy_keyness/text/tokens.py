@@ -32,7 +32,7 @@ def is_word(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Column:
+class TokenColumn:
     """Declares a value for each token, beside its type and its space. Its name identifies it.
 
     The declaration travels with the values, so code that has never heard of it passes it on.
@@ -47,7 +47,7 @@ class Column:
         return extras[self] if self in extras else np.full(length, self.missing, self.dtype)
 
 
-Extras = Mapping[Column, NDArray[Any]]
+Extras = Mapping[TokenColumn, NDArray[Any]]
 
 
 class HasColumns(Protocol):
@@ -58,9 +58,9 @@ class HasColumns(Protocol):
     def spaces(self) -> NDArray[np.bool_]: ...
 
     @property
-    def extras(self) -> Collection[Column]: ...
+    def extras(self) -> Collection[TokenColumn]: ...
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         """Its values: all `column.missing` if it is not among `extras`."""
 
 
@@ -94,7 +94,7 @@ class Tokens:
             if (values.dtype, values.shape) != (column.dtype, self.ids.shape):
                 raise ValueError(f"{column.name} needs one {column.dtype} for each token")
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         return column.among(self.extras, len(self.ids))
 
     @classmethod

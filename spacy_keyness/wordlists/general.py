@@ -4,15 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, cast
+from pathlib import Path
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from spacy_keyness.arrays import Floats
-from spacy_keyness.errors import InputError
-from spacy_keyness.terms.count_list import CountList
+from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.text.clitics import CLITIC_PIECE, joined_forms
+from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
+from spacy_keyness.text.terms import Term, written
 
 GENERAL = "general"
 NOMINAL_SIZE = 10**9
@@ -24,25 +26,23 @@ _HAS_LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True)
-class GeneralList(CountList):
-    @property
-    def is_general(self) -> bool:
-        return True
+class GeneralList(FrequencyList):
+    is_general: ClassVar[bool] = True
 
-    def lookup(self, terms: Sequence[str]) -> Floats:
+    def _counts_of(self, terms: Sequence[Term]) -> Floats:
+        words = list(map(written, terms))
         lang, conflation = self.counting["lang"], self.counting["conflate"]
-        rates = {term: 0.0 if term in conflation else _rate(term, lang) for term in terms}
+        rates = {word: 0.0 if word in conflation else _rate(word, lang) for word in words}
         for old, new in conflation.items():
             if new in rates:
                 rates[new] += np.nan_to_num(_rate(old, lang))
-        counts = np.round(np.array([rates[term] for term in terms], np.float64) * self.size)
-        return self._where_comparable(counts, terms)
+        return np.round(np.array([rates[word] for word in words], np.float64) * self.size)
 
 
 def general_list(lang: str, conflation: Mapping[str, str] | None = None) -> GeneralList:
     name = LANGUAGES[lang].name if lang in LANGUAGES else lang
     counting = {"terms": "words", "attr": "lower", "lang": lang, "conflate": dict(conflation or {})}
-    return GeneralList(f"general {name}", NOMINAL_SIZE, {}, counting)
+    return GeneralList(f"general {name}", {}, NOMINAL_SIZE, counting=counting)
 
 
 @cache
@@ -73,3 +73,14 @@ def _rate(word: str, lang: str) -> float:
         # wordfreq splits at hyphens; a compound is at most as common as its rarest part.
         rate = min(rates.get(part, 0) for part in listed.split("-"))
     return rate or _UNLISTED_RATE
+
+
+def names_general(source: Any) -> bool:
+    if not isinstance(source, str) or source != GENERAL:
+        return False
+    if Path(source).exists():
+        raise OptionError(
+            f"{GENERAL} names both the built-in frequencies and a file or folder here. "
+            f"Write ./{GENERAL} for your own, or rename it."
+        )
+    return True

@@ -17,7 +17,7 @@ from polars.testing import assert_frame_equal
 from rich.cells import cell_len
 
 import spacy_keyness as sk
-from spacy_keyness.cli.app import COMMANDS
+from spacy_keyness.cli.app import commands
 
 KEYNESS = [sys.executable, "-m", "spacy_keyness"]
 HOSTILE = ["=1+1", "+x", "-x", "@x", "'=x", "[bold red]x[/]", "\x1b]0;x\x07", "\x9b2J", "</script>"]
@@ -126,7 +126,13 @@ def test_stopwords_with_and_without_a_file(keyness, speeches, tmp_path):
 
     (tmp_path / "stop.txt").write_text("THE\nbe, and\n")
     assert commonest(speeches, "--stopwords", tmp_path / "stop.txt") in ("to", "we")
-    assert commonest(speeches, "--stopwords") == commonest("--stopwords", speeches) == "year"
+    assert commonest(speeches, "--stopwords") == "year"
+    # The word after it is its file, whatever is on disk.
+    for arguments in (
+        ["freq", "--stopwords", speeches],
+        ["keywords", speeches, "--stopwords", speeches],
+    ):
+        assert keyness(*arguments).is_one_line_error("put --stopwords last")
 
 
 def test_a_config_gives_the_defaults(keyness, speeches, tmp_path):
@@ -192,7 +198,7 @@ def test_no_excel_cell_is_a_formula_and_numbers_stay_numbers(keyness, hostile, t
     assert table["score"].dtype == pl.Float64 and table["target"].dtype == pl.Int64
 
 
-@pytest.mark.parametrize("command", [command.name for command in COMMANDS])
+@pytest.mark.parametrize("command", commands())
 def test_each_help_has_an_example(keyness, command):
     assert f"keyness {command} " in keyness(command, "--help").out.rpartition("╯")[2]
 

@@ -49,17 +49,71 @@ def results(doc):
     return spans, doc._.term_counts, doc._.keywords, [token._.keyness for token in doc]
 
 
+def in_new_process(program, *arguments):
+    ran = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    assert not ran.returncode, ran.stderr.decode()
+    return json.loads(ran.stdout)
+
+
 def test_it_is_found_with_no_import_and_costs_other_pipelines_nothing():
     program = """
 import json, sys, spacy
+from spacy.tokens.underscore import Underscore
+before = set(sys.modules)
 nlp = spacy.blank("en")
-before = sorted(name for name in sys.modules if name.startswith("spacy_keyness"))
+loaded, claimed = sorted(sys.modules.keys() - before), json.dumps(Underscore.get_state())
 nlp.add_pipe("keyness", config={"terms": "words", "attr": "lower"})
-print(json.dumps([before, nlp("Tax the tax")._.term_counts, "polars" in sys.modules]))
+print(json.dumps([loaded, claimed, nlp("Tax the tax")._.term_counts, "polars" in sys.modules]))
 """
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    light = ["spacy_keyness", "spacy_keyness.component"]
-    assert json.loads(ran.stdout) == [light, {"tax": 2, "the": 1}, False]
+    loaded, *rest = in_new_process(program)
+    assert rest == ["[{}, {}, {}]", {"tax": 2, "the": 1}, False]
+    assert not {name.split(".")[0] for name in loaded} & {"polars", "scipy", "wordfreq", "xxhash"}
+    ours = {name.removeprefix("spacy_keyness.") for name in loaded if "keyness." in name}
+    declarations = {"options", "compare.options", "terms.options", "pipe.options"}
+    their_values = {"text.languages", "terms.patterns"} | {
+        f"stats.{name}" for name in ("measures", "contingency", "exact")
+    }
+    packages = {"compare", "terms", "pipe", "text", "stats"}
+    assert (
+        ours
+        == {"component", "errors", "notes", "paths", "arrays"}
+        | declarations
+        | their_values
+        | packages
+    )
+
+
+def test_another_programs_extension_is_left_to_it():
+    program = """
+import json, spacy
+from spacy.tokens import Doc
+nlp = spacy.blank("en")
+Doc.set_extension("keywords", default="theirs")
+nlp.add_pipe("keyness", name="ours", config={"terms": "words", "attr": "lower"})
+doc = nlp("Tax")
+print(json.dumps([doc._.keywords, doc._.ours_keywords[0]["term"]]))
+"""
+    assert in_new_process(program) == ["theirs", "tax"]
+
+
+@pytest.mark.parametrize("way", ["docbin", "pickle"])
+def test_docs_and_pipelines_that_were_stored_get_their_extensions(tmp_path, way):
+    nlp = spacy.blank("en")
+    config = {"terms": "words", "attr": "lower"}
+    nlp.add_pipe("keyness", name="mine", config=config).set_reference({"a": 4, "b": 1})
+    DocBin(docs=[nlp("a b")], store_user_data=True).to_disk(tmp_path / "docbin")
+    (tmp_path / "pickle").write_bytes(pickle.dumps(nlp))
+    program = """
+import json, pickle, sys, spacy, spacy_keyness as sk
+if sys.argv[1].endswith("docbin"):
+    sk.register_extensions("mine")
+    (doc,) = spacy.tokens.DocBin().from_disk(sys.argv[1]).get_docs(spacy.blank("en").vocab)
+else:
+    doc = pickle.load(open(sys.argv[1], "rb"))("a b")
+counts = {row["term"]: row["reference"] for row in doc._.keywords}
+print(json.dumps([counts, doc._.mine_term_counts]))
+"""
+    assert in_new_process(program, tmp_path / way) == [{"a": 4, "b": 1}, {"a": 1, "b": 1}]
 
 
 def test_spans_and_counts(nlp):
@@ -91,7 +145,8 @@ def test_with_no_reference_it_scores_as_the_library_does(nlp, text):
 @pytest.mark.parametrize(
     "options",
     [
-        *({"measure": measure} for measure in MEASURES if measure != "lrc"),
+        *({"measure": measure} for measure in MEASURES),
+        {"measure": "lrc", "stopwords": True, "min_count": 3, "alpha": 0.2},
         {"denominator": "matches"},
         {"measure": "chi2", "yates": True, "hyphens": "keep"},
         {"pos": "VERB", "stopwords": True, "min_count": 2, "attr": "stem"},

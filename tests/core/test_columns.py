@@ -19,10 +19,10 @@ from spacy_keyness.corpus.hyphens import with_hyphens_kept
 from spacy_keyness.corpus.storage import builder
 from spacy_keyness.corpus.storage.cache import Cache
 from spacy_keyness.running import Runner
-from spacy_keyness.text.tokens import BOUNDARY_TYPES, Column, Tokens
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, TokenColumn, Tokens
 
-LETTERS = Column("letters", "int16", -1)
-CAPITAL = Column("capital", "bool", False)
+LETTERS = TokenColumn("letters", "int16", -1)
+CAPITAL = TokenColumn("capital", "bool", False)
 FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "fables.keyness"
 
 

@@ -95,7 +95,7 @@ def test_its_index_finds_what_a_search_finds(corpus, tmp_path, monkeypatch, term
 def test_other_tools_can_read_it(corpus, tmp_path):
     corpus.save(tmp_path / "c.keyness")
     with zipfile.ZipFile(tmp_path / "c.keyness") as archive:
-        assert json.loads(archive.read("keyness.json"))["version"] == 1
+        assert json.loads(archive.read("keyness.json"))["version"] == 2
         types, layout = (pl.read_parquet(archive.read(f"{n}.parquet")) for n in ("types", "layout"))
         shard, start, length = layout.row(11)[:3]
         ids = np.load(io.BytesIO(archive.read(f"shards/{shard:06}/type.npy")), allow_pickle=False)

@@ -9,9 +9,11 @@ import polars as pl
 import pytest
 
 import spacy_keyness as sk
-from spacy_keyness.analyses.collocates.neighbours import top_collocates
-from spacy_keyness.analyses.run import Run
+from spacy_keyness.analyses.collocates.neighbours import NeighbourOptions, top_collocates
+from spacy_keyness.notes import Notes
 from spacy_keyness.stats.association import ASSOCIATIONS
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.search import windows
 
 
@@ -103,9 +105,9 @@ def test_filters_only_choose_rows(sotu):
 
 def test_many_terms_get_the_collocates_that_each_gets_alone(made_up):
     corpus, terms = made_up[0], ["vb", "na", "da"]
-    finder = Run("test", {}).finder(corpus)
+    finder = TermFinder(corpus, TermOptions(), Notes())
     grams = finder.lexicon.numbers(pl.Series(terms))[None]
-    rows = top_collocates(finder, finder.tables()["words"], grams, 4)
+    rows = top_collocates(finder, finder.tables()["words"], grams, NeighbourOptions(top=4))
     for index, term in enumerate(terms):
         own = rows.filter(index=index).drop("index")
         assert len(own) and own.equals(sk.collocates(corpus, term, top=4).table)

@@ -7,7 +7,9 @@ from rich.cells import cell_len
 
 import spacy_keyness as sk
 from spacy_keyness.analyses.kwic.lines import sample_lines
-from spacy_keyness.analyses.run import Run
+from spacy_keyness.notes import Notes
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.text.normalise import even_out_token
 
 
@@ -84,7 +86,7 @@ def test_a_sample_is_seeded_and_fair(made_up):
 
 def test_many_terms_get_the_samples_that_each_gets_alone(made_up):
     corpus = made_up[0]
-    finder = Run("test", {}).finder(corpus)
+    finder = TermFinder(corpus, TermOptions(), Notes())
     terms = ["na nb", "aa na", "na na nb"]
     slots = [[[*term.split(), ""][slot] for term in terms] for slot in range(3)]
     grams = pl.DataFrame([finder.lexicon.numbers(pl.Series(words)) for words in slots]).to_numpy()

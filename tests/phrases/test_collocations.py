@@ -87,7 +87,7 @@ def signed_g2(*margins):
 )
 def test_every_column_agrees_with_plain_python(seed, options, lengths, monkeypatch):
     monkeypatch.setattr("spacy_keyness.corpus.storage.builder.SHARD_TOKENS", 500)
-    monkeypatch.setattr("spacy_keyness.terms.count.cohesion._BLOCK", 7)
+    monkeypatch.setattr("spacy_keyness.analyses.collocations.strengths._BLOCK", 7)
     documents = random_documents(seed, count=40)
     corpus = tagged(documents)
     assert len(corpus.store.shards) > 2

@@ -3,8 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents
-from spacy_keyness.read.types import ReadOptions, TextDocument
+from spacy_keyness.read.types import TextDocument
 from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END
 
 

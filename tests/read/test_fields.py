@@ -14,7 +14,7 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_keyness as sk
 from spacy_keyness.read.objects import documents_in
-from spacy_keyness.read.types import ReadOptions
+from spacy_keyness.read.options import ReadOptions
 
 VOCAB = spacy.blank("en").vocab
 NOON = datetime.datetime(2008, 9, 25, 12)

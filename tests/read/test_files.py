@@ -96,7 +96,7 @@ def test_a_loop_of_links_is_read_once(read, write, tmp_path):
 
 
 def test_archives(read, write):
-    assert read(write("a.txt.gz", gzip.compress(TEXT.encode()))).texts == [EVEN]
+    assert read(write("a.txt.gz", gzip.compress(TEXT.encode(), mtime=0))).texts == [EVEN]
     members = {"c/b/y.txt": TEXT, "c/a/x.txt": TEXT, "__MACOSX/c/._x.txt": "\0"}
     found = read(write("c.zip", zipped(members | {"c/metadata.csv": "file,k\nx,1\ny,2"})))
     assert found.fields == [
@@ -119,7 +119,7 @@ def test_an_archive_past_the_limit_is_refused(read, write, name):
         ("a.txt", b"one\ntwo \x81\x8d", "line 2"),
         ("a.txt", r"{\rtf1\ansi Words}", "RTF"),
         ("a.doc", "x", ".docx"),
-        ("a.txt.gz", gzip.compress(b"words " * 99)[:-9], "damaged"),
+        ("a.txt.gz", gzip.compress(b"words " * 99, mtime=0)[:-9], "damaged"),
         ("a.zip", "not a zip", "damaged"),
         ("a.zip", zipped({"b.zip": zipped({"a.txt": "x"})}), "inside an archive"),
         *((f"a.{suffix}", "x", f"a.{suffix}") for suffix in ["pdf", "docx", "xlsx", "parquet"]),

@@ -3,11 +3,12 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+from plain import entries
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.lists.entries import list_from_mapping
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_frequency_list
-from spacy_keyness.read.types import ReadOptions
 
 COUNTS = {"the": 1234, "NA": 50, '"': 9, "#": 7, "1999": 3, "word": 2, "isn't": 1}
 
@@ -22,7 +23,7 @@ def test_plain_lists(write, row, has_header):
     lines = [row.format(t=t, c=c, r=r) for r, (t, c) in enumerate(COUNTS.items(), 1)]
     header = [row.format(t="Word", c="Freq", r="Rank")] * has_header
     found = read_list(write("a.txt", "\r\n".join(header + lines)))
-    assert dict(found.counts.rows()) == COUNTS
+    assert dict(entries(found)) == COUNTS
     assert (found.size, found.partial, found.counting) == (1306, False, {})
 
 
@@ -33,7 +34,7 @@ def test_spellings_of_a_count(write, count):
 
 def test_terms_that_become_equal_are_summed(write):
     found = read_list(write("a.csv", "isn’t,3\nisn't,2\ncafe\u0301,1\ncafé,1\n"))
-    assert found.counts.rows() == [("isn't", 5), ("café", 2)]
+    assert entries(found) == [("isn't", 5), ("café", 2)]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_lists_that_are_refused(write, content, message):
 )
 def test_the_size_of_a_partial_list_is_recovered(write, content):
     found = read_list(write("a.txt", content))
-    assert (found.size, found.partial, found.counts.rows()) == (
+    assert (found.size, found.partial, entries(found)) == (
         2000,
         True,
         [("the", 30), ("of", 10)],
@@ -94,7 +95,7 @@ def test_our_own_lists(tmp_path, suffix, size):
     else:
         (frame.write_excel if suffix == "xlsx" else frame.write_parquet)(path)
     found = read_list(path)
-    assert dict(found.counts.rows()) == counts
+    assert dict(entries(found)) == counts
     assert (found.size, found.partial) == (size, size > 12)
     assert found.counting == {"attr": "lemma", "pattern": "JJ NN"}
 
@@ -130,7 +131,7 @@ def test_a_column_of_patterns_is_not_tagged_text(write, name):
 
 def test_mappings():
     found = list_from_mapping({"a’": np.int64(2), "a'": 1.0, "none": 0}, "target")
-    assert (found.counts.rows(), found.size) == ([("a'", 3)], 3)
+    assert (entries(found), found.size) == ([("a'", 3)], 3)
     for bad in [{}, {"a": -1}, {"a": 1.5}, {"a": "1"}, {1: 1}, {"a": float("nan")}, {"a": True}]:
         with pytest.raises(InputError, match="target"):
             list_from_mapping(bad, "target")

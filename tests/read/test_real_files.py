@@ -5,9 +5,10 @@ import re
 
 import pytest
 from corpora import SHARED, needs_shared
+from plain import entries
 
+from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_frequency_list
-from spacy_keyness.read.types import ReadOptions
 
 pytestmark = needs_shared
 
@@ -67,7 +68,7 @@ def test_plain_lists(name):
     rows = [line.split("\t") for line in path.read_text("utf-8").split("\n") if line]
     found = read_frequency_list(path, ReadOptions(), [])
     assert found.size == sum(int(count) for _, count in rows)
-    assert found.counts.height == len(rows)
+    assert len(found.counts) == len(rows)
 
 
 @pytest.mark.parametrize(
@@ -83,4 +84,4 @@ def test_other_tools_lists(name, size, first):
     found = read_frequency_list(
         SHARED / "frequency-lists" / name, ReadOptions(list_size=10**10), []
     )
-    assert (found.size, found.counts.row(0)) == (size, first)
+    assert (found.size, entries(found)[0]) == (size, first)

@@ -6,8 +6,9 @@ from typing import Any
 import altair as alt
 import polars as pl
 
+from spacy_keyness.analyses.collocates.analysis import CollocatesMeta
 from spacy_keyness.output.charts.bars import MOST_BARS, ROW_HEIGHT, shared_domain
-from spacy_keyness.output.charts.ranked import first_of, ranking, score_title
+from spacy_keyness.output.charts.ranked import first_of, ranking
 from spacy_keyness.output.charts.style import (
     FONT_SIZE,
     INK,
@@ -25,24 +26,27 @@ from spacy_keyness.output.charts.style import (
 )
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import shown_terms
+from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
 
 _SLOT = re.compile(r"[LR]\d+")
 _WIDEST = 480
 
 
-def _heading(result: Result) -> str:
+def _heading(result: Result[CollocatesMeta]) -> str:
     return f"Collocates of “{label(result.meta['term'])}” in {label(result.meta['corpus'])}"
 
 
-def _bars(result: Result) -> Chart:
+def _bars(result: Result[CollocatesMeta]) -> Chart:
     meta, rows = result.meta, result.table
-    chart = ranking(rows, shown_terms(rows, meta["attr"]), "score", score_title(meta))
+    chart = ranking(
+        rows, shown_terms(rows, meta["attr"]), "score", ASSOCIATIONS[meta["measure"]].label
+    )
     window = f"Within {meta['left']} words to the left and {meta['right']} to the right."
     return titled(chart, _heading(result), [window, *first_of(rows)], 70)
 
 
-def _positions(result: Result) -> Chart:
+def _positions(result: Result[CollocatesMeta]) -> Chart:
     meta, rows = result.meta, result.table.head(MOST_BARS)
     if not len(rows):
         return titled(nothing_to_draw(), _heading(result))
@@ -84,7 +88,7 @@ def _positions(result: Result) -> Chart:
     return titled(chart, _heading(result), [note, *first_of(result.table)], 70)
 
 
-def _groups(result: Result) -> Chart:
+def _groups(result: Result[CollocatesMeta]) -> Chart:
     meta = result.meta
     groups = sorted(meta["groups"], key=lambda group: -group["hits"])[:MOST_GROUPS]
     kept = {group["group"] for group in groups}
@@ -102,7 +106,7 @@ def _groups(result: Result) -> Chart:
     return titled(side_by_side(panels, 4, 24), _heading(result), notes)
 
 
-def charts(result: Result) -> dict[str, Any]:
+def charts(result: Result[CollocatesMeta]) -> dict[str, Any]:
     return (
         {"groups": _groups} if "groups" in result.meta else {"bars": _bars, "positions": _positions}
     )

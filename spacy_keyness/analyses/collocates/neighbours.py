@@ -3,37 +3,41 @@
 `top_collocates` serves many known terms at once.
 """
 
-from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from spacy_keyness.arrays import Ints, Mask, highest, number_rows
-from spacy_keyness.compare.candidates import min_count_for
-from spacy_keyness.errors import InputError
-from spacy_keyness.stats.association import ASSOCIATIONS, pair_table
+from spacy_keyness.arrays import Ints, Mask, best_first, commonest, number_rows
+from spacy_keyness.options import SCORING, option
+from spacy_keyness.stats.association import ASSOCIATIONS, AssociationName, pair_table
 from spacy_keyness.stats.contingency import divide
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
-from spacy_keyness.terms.finder import TermFinder, commonest
-from spacy_keyness.terms.lexicon import Grams
+from spacy_keyness.stats.measures import MeasureName
+from spacy_keyness.terms.count.minimum import Minimum
+from spacy_keyness.terms.finder import TermFinder, commonest_value
 from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.terms.options import (
+    MinCount,
+    Top,
+    WordFilters,
+)
 from spacy_keyness.terms.search.usage import Search
 from spacy_keyness.terms.search.windows import Rows, Walk, Window, walk_part, walked_together
-from spacy_keyness.terms.words import Stopwords
+from spacy_keyness.text.terms import Grams
 
 _DENSE_PAIRS = 8
 """Pairs are counted in a full table if it has at most this many cells for each row."""
 
 
-@dataclass(frozen=True)
-class Wanted:
+class NeighbourOptions(WordFilters, MinCount, Top, panel=SCORING):
     """Which collocates are shown."""
 
-    measure: str
-    top: int
-    min_count: int | None
-    pos: PartsOfSpeech
-    stopwords: Stopwords
+    measure: Literal[AssociationName, MeasureName] = option(
+        f"What ranks the rows: {', '.join(ASSOCIATIONS)}. With --by or --against, a "
+        "measure of keywords.",
+        "NAME",
+        default="g2",
+    )
 
 
 class Neighbours:
@@ -57,12 +61,14 @@ class Neighbours:
         """How often the word is one of the term's own."""
         self.counts = _sums(self._pairs, self._counts, len(self.words)) - self.own
 
-    def passing(self, pairs: Ints, pos: PartsOfSpeech, stopwords: Stopwords) -> Mask:
-        passed = self._finder.row_filter(None, stopwords)(self.words[None, pairs].astype(np.uint32))
-        if chosen := parts_of_speech(pos):
-            if not self._finder.corpus.settings["has_pos"]:
-                raise InputError("The text has no part-of-speech tags. Leave out --pos, or tag it.")
-            passed &= self._usual_pos(*self._rows_of(pairs), len(pairs)).is_in(chosen).to_numpy()
+    def passing(self, pairs: Ints, filters: WordFilters) -> Mask:
+        """A word's part of speech is its commonest one in the windows."""
+        passes = self._finder.row_filter(WordFilters(stopwords=filters.stopwords))
+        passed = passes(self.words[None, pairs].astype(np.uint32))
+        if filters.pos:
+            passed &= self._finder.with_pos(filters.pos).take(
+                self._usual_pos(*self._rows_of(pairs))
+            )
         return passed
 
     def described(self, pairs: Ints) -> pl.DataFrame:
@@ -81,8 +87,10 @@ class Neighbours:
         spellings = pl.DataFrame({"pair": numbers, "form": texts, "count": counts})
         return pl.DataFrame(
             {
-                "form": commonest(spellings, "pair", "form"),
-                "pos": self._usual_pos(numbers, rows, len(pairs)),
+                "form": commonest_value(spellings, "pair", "form"),
+                "pos": self._finder.corpus.store.types["pos"].gather(
+                    self._usual_pos(numbers, rows)
+                ),
                 "left": by_slot[:, offsets < 0].sum(axis=1),
                 "right": by_slot[:, offsets > 0].sum(axis=1),
                 "position": offsets[nearest[by_slot[:, nearest].argmax(axis=1)]],
@@ -102,17 +110,11 @@ class Neighbours:
         rows = rows[self._slots.take(rows) != self._window.left]
         return numbers.take(self._pairs.take(rows)), rows
 
-    def _usual_pos(self, numbers: Ints, rows: Ints, pairs: int) -> pl.Series:
-        store = self._finder.corpus.store
-
-        def number_tags() -> tuple[pl.Series, Ints]:
-            tags = store.types["pos"].unique().sort()
-            return tags, store.types["pos"].cast(pl.Enum(tags)).to_physical().to_numpy()
-
-        tags, of_type = store.remember("numbered pos", number_tags)
-        cells = numbers * len(tags) + of_type.take(self._types.take(rows))
-        uses = _sums(cells, self._counts.take(rows), pairs * len(tags))
-        return tags.gather(uses.reshape(-1, len(tags)).argmax(axis=1))
+    def _usual_pos(self, numbers: Ints, rows: Ints) -> Ints:
+        """For each pair, a type with its commonest part of speech; of equals, the first by name."""
+        types = self._types.take(rows)
+        ranks = self._finder.pos_ranks.take(types)
+        return types.take(commonest(numbers, ranks.max(initial=0) - ranks, self._counts.take(rows)))
 
 
 def slot_name(offset: int) -> str:
@@ -120,16 +122,7 @@ def slot_name(offset: int) -> str:
 
 
 def top_collocates(
-    finder: TermFinder,
-    matcher: Matcher,
-    grams: Grams,
-    top: int = 10,
-    *,
-    window: int = 5,
-    measure: str = "g2",
-    min_count: int | None = None,
-    pos: PartsOfSpeech = None,
-    stopwords: Stopwords = None,
+    finder: TermFinder, matcher: Matcher, grams: Grams, options: NeighbourOptions, window: int = 5
 ) -> pl.DataFrame:
     """The best collocates of each of many distinct terms, in one search.
 
@@ -140,12 +133,11 @@ def top_collocates(
     )
     walked = walked_together(finder.corpus.map(walk_part, job), grams.shape[1])
     neighbours = Neighbours(finder, job.window, walked.rows, grams.shape[1])
-    wanted = Wanted(measure, top, min_count, pos, stopwords)
-    return collocate_rows(finder, neighbours, grams.shape[1], wanted)[0]
+    return collocate_rows(finder, neighbours, grams.shape[1], options)[0]
 
 
 def collocate_rows(
-    finder: TermFinder, near: Neighbours, terms: int, wanted: Wanted
+    finder: TermFinder, near: Neighbours, terms: int, options: NeighbourOptions
 ) -> tuple[pl.DataFrame, list[int]]:
     """The rows of each term, best first, and the minimum count that each term was given.
 
@@ -154,19 +146,18 @@ def collocate_rows(
     counts = near.counts
     sizes, own = _sums(near.owners, counts, terms), _sums(near.owners, near.own, terms)
     bounds = np.searchsorted(near.owners, np.arange(terms + 1))
-    least = [min_count_for(each, wanted.min_count) for each in np.split(counts, bounds[1:-1])]
+    least = [Minimum(options.min_count).of(each) for each in np.split(counts, bounds[1:-1])]
     pairs = np.flatnonzero(counts >= np.take(least, near.owners))
-    pairs = pairs[near.passing(pairs, wanted.pos, wanted.stopwords)]
+    pairs = pairs[near.passing(pairs, options)]
     owners = near.owners.take(pairs)
     totals = _word_counts(finder).take(near.words.take(pairs)) - near.own.take(pairs)
     table = pair_table(counts.take(pairs), sizes[owners], totals, finder.corpus.words - own[owners])
-    scores = ASSOCIATIONS[wanted.measure].of_table(table)
+    scores = ASSOCIATIONS[options.measure].of_table(table)
 
     shown = []
     for rows in np.split(np.arange(len(pairs)), np.searchsorted(owners, np.arange(1, terms))):
-        rows = rows[table.excess[rows] > 0] if wanted.top else rows
-        rows = rows[highest(scores[rows], wanted.top)]
-        shown.append(rows[np.argsort(-scores[rows], kind="stable")][: wanted.top or None])
+        rows = rows[table.excess[rows] > 0] if options.top else rows
+        shown.append(rows[best_first(scores[rows], options.top)])
     rows = np.concatenate(shown)
     pairs, owners = pairs[rows], owners[rows]
 
@@ -178,7 +169,7 @@ def collocate_rows(
     form, pos, *places = near.described(pairs)
     columns = [
         pl.Series("index", owners),
-        finder.lexicon.strings(near.words[None, pairs].astype(np.uint32)),
+        finder.lexicon.strings(near.words[None, pairs]),
         form,
         pos,
         pl.Series("count", counts[pairs]),

@@ -1,10 +1,8 @@
 """The views of `collocates`."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import polars as pl
 
+from spacy_keyness.analyses.collocates.analysis import CollocatesMeta, CompanyMeta
 from spacy_keyness.analyses.collocates.neighbours import slot_name
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
@@ -25,7 +23,7 @@ from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
 
 
-def view(result: Result) -> View:
+def view(result: Result[CollocatesMeta]) -> View:
     meta, rows = result.meta, result.table
     heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]
     if not meta["hits"]:
@@ -67,7 +65,7 @@ def view(result: Result) -> View:
     return View(heading, [Section("Collocates", columns, empty=empty)], footer if len(rows) else [])
 
 
-def _differences(rows: pl.DataFrame, group: Mapping[str, Any], meta: Mapping[str, Any]) -> Section:
+def _differences(rows: pl.DataFrame, group: CompanyMeta, meta: CollocatesMeta) -> Section:
     title = (
         f"More with {group['group']} ({counted(group['hits'], 'hit')}) than {group['reference']}"
     )
@@ -85,7 +83,7 @@ def _differences(rows: pl.DataFrame, group: Mapping[str, Any], meta: Mapping[str
     return Section(title, [*_words(rows, meta), _usually(rows), *numbers, *marks], muted)
 
 
-def _words(rows: pl.DataFrame, meta: Mapping[str, Any]) -> list[Column]:
+def _words(rows: pl.DataFrame, meta: CollocatesMeta) -> list[Column]:
     terms = text_column("collocate", shown_terms(rows, meta["attr"]), strong=True)
     return [terms, text_column("pos", rows["pos"])] if any(rows["pos"]) else [terms]
 

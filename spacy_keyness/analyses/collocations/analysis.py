@@ -1,98 +1,102 @@
-"""Which phrases hold together more than chance predicts?"""
+"""Collocations: phrases, ranked by how well their words hold together."""
 
 from dataclasses import replace
-from typing import Unpack
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from spacy_keyness.analyses.phrase_rows import best_first, phrase_rows
-from spacy_keyness.analyses.run import Options, Run, Source
-from spacy_keyness.arrays import Floats, Ints
-from spacy_keyness.compare.candidates import LARGE_CORPUS, USUAL_MIN_COUNT, min_count_for
-from spacy_keyness.compare.scoring import Scoring
-from spacy_keyness.corpus.select import Conditions
-from spacy_keyness.errors import OptionError, check_at_least, check_choice
-from spacy_keyness.output.result import Result
-from spacy_keyness.stats.association import ASSOCIATIONS, c_value
-from spacy_keyness.terms.count.cohesion import strengths_of
+from spacy_keyness.analyses.collocations.strengths import strengths_of
+from spacy_keyness.analyses.run import Question, Run
+from spacy_keyness.analyses.term_rows import term_rows
+from spacy_keyness.arrays import Floats, Ints, best_first
+from spacy_keyness.compare.options import Alpha, OnlySignificant
+from spacy_keyness.corpus.opening import CorpusOptions, open_corpus
+from spacy_keyness.errors import OptionError
+from spacy_keyness.options import SCORING, option, takes
+from spacy_keyness.output.result import CorpusMeta, Result
+from spacy_keyness.stats.association import ASSOCIATIONS, AssociationName, c_value
 from spacy_keyness.terms.count.matrix import TermMatrix, at_least, count_terms
+from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.nesting import fragments, nestings
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
-from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams
-from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.options import TermOptions
-from spacy_keyness.terms.words import Stopwords
+from spacy_keyness.terms.options import FoldNested, MinCount, MinDocs, TermOptions, Top, WordFilters
+from spacy_keyness.text.terms import Grams
 
 RANKINGS = {name: known.label for name, known in ASSOCIATIONS.items()} | {"c_value": "C-value"}
 
 
-def collocations(
-    corpus: Source,
-    *,
-    where: Conditions = None,
-    measure: str = "g2",
-    alpha: float = 0.05,
-    significant: bool = False,
-    top: int = 20,
-    min_count: int | None = None,
-    min_docs: int = 1,
-    fold_nested: bool = False,
-    pos: PartsOfSpeech = None,
-    stopwords: Stopwords = None,
-    **options: Unpack[Options],
-) -> Result:
+class CollocationsOptions(
+    Question,
+    Alpha,
+    OnlySignificant,
+    FoldNested,
+    WordFilters,
+    MinDocs,
+    MinCount,
+    Top,
+    TermOptions,
+    CorpusOptions,
+    panel=SCORING,
+):
+    """Which phrases hold together more than chance predicts?"""
+
+    EXAMPLES = (
+        "speeches/ --fold-nested",
+        "speeches/ --terms ngrams -n 2-5 --measure c_value",
+        'speeches/ --pattern "VERB DET? ADJ* NOUN" --measure log_dice',
+    )
+    HELP: ClassVar = {"terms": "phrases (by pattern) or, as in text with no tags, ngrams."}
+
+    measure: Literal[AssociationName, "c_value"] = option(
+        "What ranks the rows: {choices}.", "NAME", default="g2"
+    )
+
+
+class CollocationsMeta(CorpusMeta):
+    measure: str
+    min_count: int
+    candidates: int
+    significant: int
+
+
+@takes(CollocationsOptions)
+def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
     """The phrases whose words hold together best, by an association measure or by C-value.
 
     Phrases follow the language's patterns, or are any n-grams with `terms="ngrams"` and in text
     that has no tags. A phrase of three or more words is scored at its weakest joint. `q` is the
     false discovery rate against words that fall in random order.
     """
-    check_choice("--measure", measure, RANKINGS)
-    Scoring(alpha=alpha)  # refuses a level outside 0 to 1
-    check_at_least("--top", top, 0)
-    check_at_least("--min-count", min_count, 1)
-    check_at_least("--min-docs", min_docs, 1)
-    parts_of_speech(pos)
-    is_open = options.get("terms") in (None, "both")
-    with Run("collocations", {**options, "terms": "phrases"} if is_open else options) as run:
-        counting = _of_phrases(run.counting)
-        source = run.corpus(corpus, where)
-        if is_open and not (source.settings["has_pos"] or counting.own_patterns):
-            run.notes.append(
+    is_open, measure = options.terms == "both", options.measure
+    counting = _of_phrases(options.counting(terms="phrases" if is_open else options.terms))
+    options.check_foldable(counting.lengths)
+    with Run(__package__, options) as run:
+        corpus = open_corpus(run, options.corpus, options.where)
+        if is_open and not (corpus.settings["has_pos"] or counting.own_patterns):
+            run.notes.add(
                 "The text has no tags, so all n-grams are ranked, not just noun phrases. "
                 "--stopwords leaves out those that start or end with a stop word."
             )
             counting = replace(counting, terms="ngrams")
-        finder = run.finder(source, counting)
-        passes = finder.row_filter(pos, stopwords)
+        finder = run.finder_in(corpus, counting)
+        passes = finder.row_filter(options)
         (matcher,) = finder.tables().values()
-        counts, usual = _count_phrases(finder, matcher, min_count, by_document=min_docs > 1)
-        least = min_count or usual
-        holders = counts.only(counts.totals >= usual)
+        usual = Minimum(None, finder.corpus.words)
+        units = Units.by_document(len(corpus), options.min_docs > 1)
+        floor = min(options.min_count or usual.floor, usual.floor)
+        counts = count_terms(finder, matcher, units, at_least(floor))
+        holders = counts.only(counts.totals >= (least := usual.of(counts.totals)))
+        least = options.min_count or least
         counts = counts.only(counts.totals >= least)
         grams, totals = counts.grams, counts.totals
+        strengths = strengths_of(
+            finder, counts, ASSOCIATIONS.get(measure, ASSOCIATIONS["g2"]), least
+        )
+        is_significant = strengths.q <= options.alpha
+        kept = passes(grams) & (counts.ranges >= options.min_docs)
 
-        association = ASSOCIATIONS.get(measure, ASSOCIATIONS["g2"])
-        strengths = strengths_of(finder, counts, association, least)
-        q = strengths.q
-
-        kept = passes(grams)
-        if min_docs > 1:
-            kept &= counts.ranges >= min_docs
-        meta = {
-            "corpus": source.name,
-            "words": finder.corpus.words,
-            "docs": len(source),
-            "attr": finder.counting.attr,
-            "measure": measure,
-            "min_count": least,
-            "candidates": int(np.count_nonzero(kept)),
-            "significant": int(np.count_nonzero(kept & (q <= alpha))),
-        }
-        rows = np.flatnonzero(kept & (q <= alpha) if significant else kept)
-        if fold_nested:
+        rows = np.flatnonzero(kept & is_significant if options.significant else kept)
+        if options.fold_nested:
             rows = rows[~fragments(grams[:, rows], totals[rows])]
         by_c_value = measure == "c_value"
         scores = (
@@ -100,28 +104,23 @@ def collocations(
             if by_c_value
             else strengths.scores[rows]
         )
-        best = best_first(grams[:, rows], scores, top)
+        best = best_first(scores, options.top, grams[:, rows])
         rows, scores = rows[best], scores[best]
-        table = phrase_rows(finder, matcher, grams[:, rows], totals[rows]).with_columns(
+        table = term_rows(finder, matcher, grams[:, rows], totals[rows]).with_columns(
             expected=strengths.expected[rows],
             score=scores,
             c_value=scores if by_c_value else _c_values(grams[:, rows], totals[rows], holders),
-            q=q[rows],
-            significant=q[rows] <= alpha,
+            q=strengths.q[rows],
+            significant=is_significant[rows],
         )
-        settings = {
-            "where": where,
-            "measure": measure,
-            "alpha": alpha,
-            "significant": significant,
-            "top": top,
-            "min_count": min_count,
-            "min_docs": min_docs,
-            "fold_nested": fold_nested,
-            "pos": pos,
-            "stopwords": stopwords,
-        }
-        return run.result(table, meta, settings, finder)
+        meta = CollocationsMeta(
+            measure=measure,
+            min_count=least,
+            candidates=int(np.count_nonzero(kept)),
+            significant=int(np.count_nonzero(kept & is_significant)),
+            **run.corpus_meta(finder),
+        )
+        return Result(table, meta, __package__)
 
 
 def _of_phrases(counting: TermOptions) -> TermOptions:
@@ -132,19 +131,6 @@ def _of_phrases(counting: TermOptions) -> TermOptions:
             "A collocation has two or more words. For single words, use: keyness freq"
         )
     return replace(counting, n=f"{max(counting.lengths[0], 2)}-{longest}")
-
-
-def _count_phrases(
-    finder: TermFinder, matcher: Matcher, min_count: int | None, *, by_document: bool
-) -> tuple[TermMatrix, int]:
-    """The phrases that reach either minimum count; and the one that suits this corpus."""
-    documents = len(finder.corpus)
-    units = Units.by_document(documents) if by_document else Units.whole(documents)
-    if finder.corpus.words < LARGE_CORPUS:
-        counts = count_terms(finder, matcher, units, at_least(1))
-        return counts, min_count_for(counts.totals, None)
-    least = min(min_count or USUAL_MIN_COUNT, USUAL_MIN_COUNT)
-    return count_terms(finder, matcher, units, at_least(least)), USUAL_MIN_COUNT
 
 
 def _c_values(grams: Grams, totals: Ints, holders: TermMatrix) -> Floats:

@@ -1,6 +1,6 @@
 """The view of `collocations`."""
 
-from spacy_keyness.analyses.collocations.analysis import RANKINGS
+from spacy_keyness.analyses.collocations.analysis import RANKINGS, CollocationsMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
     Column,
@@ -17,7 +17,7 @@ from spacy_keyness.output.view import (
 )
 
 
-def view(result: Result) -> View:
+def view(result: Result[CollocationsMeta]) -> View:
     meta, rows = result.meta, result.table
     settings, measure = meta["settings"], meta["measure"]
     columns = [

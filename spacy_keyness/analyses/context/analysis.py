@@ -1,97 +1,107 @@
-"""In which recurring runs of content words does a term stand?"""
+"""Savoy's contexts."""
 
-from dataclasses import replace
-from typing import Unpack
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.context.runs import Surroundings
-from spacy_keyness.analyses.phrase_rows import best_first, phrase_rows
-from spacy_keyness.analyses.run import Run, Source, WordAndLoadOptions
-from spacy_keyness.arrays import Ints, Mask, stretch_indices
-from spacy_keyness.corpus.select import Conditions
+from spacy_keyness.analyses.run import Question, Run
+from spacy_keyness.analyses.searching import TERM_HELP
+from spacy_keyness.analyses.term_rows import term_rows
+from spacy_keyness.arrays import Ints, Mask, best_first, stretch_indices
+from spacy_keyness.corpus.opening import CorpusOptions
 from spacy_keyness.corpus.storage.store import Part
-from spacy_keyness.errors import OptionError, check_at_least
-from spacy_keyness.output.result import Result
+from spacy_keyness.errors import OptionError
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import COUNTING, ROWS, option, takes
+from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.terms.count.matrix import at_least, count_terms
 from spacy_keyness.terms.count.nesting import fragments
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.finder import TermFinder, commonest
-from spacy_keyness.terms.lexicon import Grams
-from spacy_keyness.terms.options import FUNCTION_POS
+from spacy_keyness.terms.filters import stopwords_of
+from spacy_keyness.terms.finder import TermFinder, commonest_value
+from spacy_keyness.terms.options import (
+    FUNCTION_POS,
+    FoldNested,
+    MinDocs,
+    StopList,
+    Stopwords,
+    Top,
+    WordOptions,
+    lengths_text,
+)
 from spacy_keyness.terms.search.hits import Query, hits_of
 from spacy_keyness.terms.search.query import parse_query
 from spacy_keyness.terms.search.usage import Search
-from spacy_keyness.terms.words import Stopwords, stopwords_of
+from spacy_keyness.text.terms import Grams
 
 _USUAL_NEIGHBOURS = 2
 
 
-def context(
-    corpus: Source,
-    term: str,
-    *,
-    where: Conditions = None,
-    n: int | str | None = None,
-    top: int = 20,
-    min_count: int = 2,
-    min_docs: int = 1,
-    fold_nested: bool = False,
-    stopwords: Stopwords = None,
-    **options: Unpack[WordAndLoadOptions],
-) -> Result:
+class ContextOptions(
+    Question, FoldNested, StopList, MinDocs, Top, WordOptions, CorpusOptions, panel=ROWS
+):
+    """In which recurring runs of content words does a term stand?"""
+
+    EXAMPLES = (
+        "speeches/ Washington --where party=Democratic",
+        'speeches/ "health care" -n 3-5 --fold-nested',
+    )
+    HELP: ClassVar = {
+        "stopwords": "Also pass over the language's stop words or, given a file, those in it."
+    }
+
+    term: str = option(TERM_HELP, kw_only=False)
+    n: int | str | None = option(
+        "Words in a run, the term's included, such as 2 or 3-5. Usually the term and two.",
+        "LENGTH",
+        default=None,
+        flags=("-n",),
+        panel=COUNTING,
+    )
+    min_count: int = option(
+        "Leave out runs that occur less often than this.", "N", default=2, least=1
+    )
+
+
+class ContextMeta(CorpusMeta):
+    term: str
+    hits: int
+    contexts: int
+
+
+@takes(ContextOptions)
+def context(options: ContextOptions) -> Result[ContextMeta]:
     """Savoy's context of a term: the commonest runs of content words that hold it.
 
     Function words and any `stopwords` are passed over, but never punctuation or a paragraph's end.
     `n` is the number of words in a run: the term's and two more, unless it is given. `wording` is
     the run as it is most often written, and `score` its count over the term's.
     """
-    check_at_least("--top", top, 0)
-    check_at_least("--min-count", min_count, 1)
-    check_at_least("--min-docs", min_docs, 1)
-    with Run("context", options, WordAndLoadOptions) as run:
-        counting = replace(run.counting, terms="ngrams", n=n)
-        source = run.corpus(corpus, where)
-        finder = run.finder(source, counting)
-        query = parse_query(finder, term, None, run.notes)
-        lengths = _lengths(query, None if n is None else counting.lengths)
-        matcher = Surroundings(finder, query, lengths, _passed_over(finder, stopwords, run.notes))
-
-        documents = len(source)
-        units = Units.by_document(documents) if min_docs > 1 else Units.whole(documents)
-        counts = count_terms(finder, matcher, units, at_least(min_count))
-        if min_docs > 1:
-            counts = counts.only(counts.ranges >= min_docs)
-        if fold_nested:
+    counting = options.counting(terms="ngrams")
+    with Run(__package__, options) as run:
+        finder = run.finder(options, counting)
+        query = parse_query(finder, options.term, run.notes)
+        lengths = _lengths(query, None if options.n is None else counting.lengths)
+        options.check_foldable(lengths)
+        matcher = Surroundings(
+            finder, query, lengths, _passed_over(finder, options.stopwords, run.notes)
+        )
+        units = Units.by_document(len(finder.corpus), options.min_docs > 1)
+        counts = count_terms(finder, matcher, units, at_least(options.min_count))
+        counts = counts.only(counts.ranges >= options.min_docs)
+        if options.fold_nested:
             counts = counts.only(~fragments(counts.grams, counts.totals))
-        rows = best_first(counts.grams, counts.totals, top)
+        rows = best_first(counts.totals, options.top, counts.grams)
         grams, totals = counts.grams[:, rows], counts.totals[rows]
         hits = sum(finder.corpus.map(_count_hits, query))
-        table = phrase_rows(finder, matcher, grams, totals).with_columns(
+        table = term_rows(finder, matcher, grams, totals).with_columns(
             score=totals / max(hits, 1), wording=_wordings(finder, matcher, grams)
         )
-        meta = {
-            "corpus": source.name,
-            "words": finder.corpus.words,
-            "docs": documents,
-            "attr": finder.counting.attr,
-            "term": query.term,
-            "hits": hits,
-            "contexts": len(counts.totals),
-        }
-        settings = {
-            "term": term,
-            "where": where,
-            "n": "-".join(map(str, dict.fromkeys([lengths[0], lengths[-1]]))),
-            "skip_function_words": True,
-            "top": top,
-            "min_count": min_count,
-            "min_docs": min_docs,
-            "fold_nested": fold_nested,
-            "stopwords": stopwords,
-        }
-        return run.result(table, meta, settings, finder)
+        about = run.corpus_meta(finder, n=lengths_text(lengths), skip_function_words=True)
+        meta = ContextMeta(term=query.term, hits=hits, contexts=len(counts.totals), **about)
+        return Result(table, meta, __package__)
 
 
 def _lengths(query: Query, asked: range | None) -> range:
@@ -106,11 +116,11 @@ def _lengths(query: Query, asked: range | None) -> range:
     return range(max(asked[0], own + 1), asked.stop)
 
 
-def _passed_over(finder: TermFinder, stopwords: Stopwords, notes: list[str]) -> Mask:
+def _passed_over(finder: TermFinder, stopwords: Stopwords, notes: Notes) -> Mask:
     """Which types are no content words."""
     corpus = finder.corpus
     if not (corpus.settings["has_pos"] or stopwords):
-        notes.append("The text has no tags, so stop words are passed over as its function words.")
+        notes.add("The text has no tags, so stop words are passed over as its function words.")
         stopwords = True
     skipped = finder.having("pos", FUNCTION_POS)
     if stops := list(stopwords_of(stopwords, corpus.lang)):
@@ -139,7 +149,7 @@ def _wordings(finder: TermFinder, matcher: Surroundings, grams: Grams) -> pl.Ser
             _tokens_of_hits, Search(finder.lexicon, matcher, grams)
         )
     ]
-    return commonest(pl.concat(uses), "term", "wording")
+    return commonest_value(pl.concat(uses), "term", "wording")
 
 
 def _tokens_of_hits(search: Search, part: Part) -> tuple[Ints, Ints, Ints, Mask]:

@@ -1,5 +1,6 @@
 """The view of `context`."""
 
+from spacy_keyness.analyses.context.analysis import ContextMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
     Section,
@@ -13,7 +14,7 @@ from spacy_keyness.output.view import (
 )
 
 
-def view(result: Result) -> View:
+def view(result: Result[ContextMeta]) -> View:
     meta, rows = result.meta, result.table
     term, settings = repr(meta["term"]), meta["settings"]
     heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]

@@ -1,171 +1,141 @@
-"""What is most frequent, and how evenly is it spread?"""
+"""Frequency lists, with dispersion."""
 
 from collections.abc import Callable
-from typing import Unpack
+from typing import ClassVar, NotRequired
 
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses import phrase_rows
-from spacy_keyness.analyses.run import Options, Run, Source
-from spacy_keyness.arrays import Ints, Mask, highest
-from spacy_keyness.corpus.select import Conditions
-from spacy_keyness.errors import InputError, check_at_least
-from spacy_keyness.output.result import Result
-from spacy_keyness.read.types import FrequencyList
+from spacy_keyness.analyses.run import Question, Run
+from spacy_keyness.analyses.term_rows import TERM_SCHEMA, term_rows
+from spacy_keyness.arrays import Ints, Mask, best_first
+from spacy_keyness.corpus.opening import CorpusOptions, language_of, open_corpus_or_list
+from spacy_keyness.errors import InputError
+from spacy_keyness.options import ROWS, option, takes
+from spacy_keyness.output.result import Meta, Result
 from spacy_keyness.stats.dispersion import average_reduced_frequency, dispersion
 from spacy_keyness.terms.count.matrix import count_terms
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
+from spacy_keyness.terms.filters import is_stopped, stopwords_of
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.terms.options import MinDocs, TermOptions, Top, WordFilters
 from spacy_keyness.terms.search.usage import usage_of
-from spacy_keyness.terms.words import Stopwords, stopwords_of
-from spacy_keyness.wordlists.alignment import has_stop_word, stamp, stamp_text, term_lengths
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.terms import Grams, written
+from spacy_keyness.wordlists.counted import stamp, stamp_text
 
 _SPREAD = dict.fromkeys(("dp", "dp_norm", "juilland_d", "arf"), pl.Float64())
-SCHEMA = pl.Schema([*phrase_rows.SCHEMA.items(), *_SPREAD.items()])
+_SCHEMA = pl.Schema([*TERM_SCHEMA.items(), *_SPREAD.items()])
 
 
-def freq(
-    corpus: Source,
-    *,
-    where: Conditions = None,
-    top: int = 20,
-    min_count: int = 1,
-    min_docs: int = 1,
-    pos: PartsOfSpeech = None,
-    stopwords: Stopwords = None,
-    **options: Unpack[Options],
-) -> Result:
+class FreqOptions(Question, WordFilters, MinDocs, Top, TermOptions, CorpusOptions, panel=ROWS):
+    """What is most frequent, and how evenly is it spread?"""
+
+    EXAMPLES = ("speeches/ --terms ngrams -n 2-4", "speeches/ -o speeches.tsv")
+    HELP: ClassVar = {"top": "Rows in each table; 0 for all, as -o writes them."}
+    WHEN_SAVED: ClassVar = {"top": 0}
+
+    min_count: int = option(
+        "Leave out terms that occur less often than this.", "N", default=1, least=1
+    )
+
+
+class FreqMeta(Meta):
+    corpus: str
+    words: int
+    docs: int | None
+    attr: NotRequired[str]
+    """A list is shown as it is."""
+
+
+@takes(FreqOptions)
+def freq(options: FreqOptions) -> Result[FreqMeta]:
     """The commonest words and phrases, with their range, DP, DPnorm, Juilland's D and ARF.
 
     Saved with `top=0`, the result is a frequency list that `keywords` takes as a side: `pm` keeps
     the corpus's size, and `counting` the settings.
     """
-    check_at_least("--top", top, 0)
-    check_at_least("--min-count", min_count, 1)
-    check_at_least("--min-docs", min_docs, 1)
-    parts_of_speech(pos)
-    settings = {
-        "where": where,
-        "top": top,
-        "min_count": min_count,
-        "min_docs": min_docs,
-        "pos": pos,
-        "stopwords": stopwords,
-    }
-    with Run("freq", options) as run:
-        source = run.corpus_or_list(corpus, where)
+    counting = options.counting()
+    with Run(__package__, options) as run:
+        source = open_corpus_or_list(run, options.corpus, options.where)
         if isinstance(source, FrequencyList):
-            _check_list_options(source, run.counting, needs_texts=bool(pos) or min_docs > 1)
-            stops = stopwords_of(stopwords, run.language_of(source))
-            table = _listed_rows(source, run.counting.terms, top, min_count, stops)
-            return run.result(
-                table, {"corpus": source.name, "words": source.size, "docs": None}, settings, None
-            )
-
-        finder = run.finder(source)
-        passes = finder.row_filter(pos, stopwords)
+            meta = FreqMeta(corpus=source.name, words=source.size, docs=None, **run.meta(None))
+            return Result(_listed_rows(source, options), meta, __package__)
+        finder = run.finder_in(source, counting)
+        passes = finder.row_filter(options)
         frames, cut = [], []
         for matcher in finder.tables().values():
-            frame, distinct = _counted_rows(finder, matcher, top, min_count, min_docs, passes)
+            frame, distinct = _counted_rows(finder, matcher, options, passes)
             frames.append(frame)
             cut += list(matcher.lengths) if len(frame) < distinct else []
         made = stamp(finder.counting, finder.corpus.settings)
         made["rows"] = str(sum(map(len, frames)))
         if cut:
             made["cut"] = ",".join(map(str, cut))
-        if pos or stopwords or min_docs > 1:
+        if options.pos or options.stopwords or options.min_docs > 1:
             made["filtered"] = "yes"
         table = pl.concat(frames).with_columns(counting=pl.lit(stamp_text(made)))
-        meta = {
-            "corpus": source.name,
-            "words": finder.corpus.words,
-            "docs": len(source),
-            "attr": finder.counting.attr,
-        }
-        return run.result(table, meta, settings, finder)
+        return Result(table, FreqMeta(**run.corpus_meta(finder)), __package__)
 
 
 def _counted_rows(
-    finder: TermFinder,
-    matcher: Matcher,
-    top: int,
-    min_count: int,
-    min_docs: int,
-    passes: Callable[[Grams], Mask],
+    finder: TermFinder, matcher: Matcher, options: FreqOptions, passes: Callable[[Grams], Mask]
 ) -> tuple[pl.DataFrame, int]:
     """The table, and how many terms there were to choose from."""
-    corpus = finder.corpus
+    corpus, top, by_document = finder.corpus, options.top, options.min_docs > 1
 
     def keep(grams: Grams, totals: Ints) -> Mask:
-        kept = (totals >= min_count) & passes(grams)
-        if top and min_docs == 1:
+        kept = (totals >= options.min_count) & passes(grams)
+        if top and not by_document:
             # A share is in alphabetical order, so of equal counts only its first can win.
             rows = np.flatnonzero(kept)
-            rows = rows[highest(totals[rows], top)]
             kept[:] = False
-            kept[rows[np.argsort(-totals[rows], kind="stable")[:top]]] = True
+            kept[rows[best_first(totals[rows], top)]] = True
         return kept
 
-    units = Units.by_document(len(corpus)) if min_docs > 1 else Units.whole(len(corpus))
-    counts = count_terms(finder, matcher, units, keep)
-    if min_docs > 1:
-        counts = counts.only(counts.ranges >= min_docs)
-    rows = phrase_rows.best_first(counts.grams, counts.totals, top)
+    counts = count_terms(finder, matcher, Units.by_document(len(corpus), by_document), keep)
+    counts = counts.only(counts.ranges >= options.min_docs)
+    rows = best_first(counts.totals, top, counts.grams)
     if not len(rows):
-        return pl.DataFrame(schema=SCHEMA), counts.distinct
-
-    grams, totals = counts.grams[:, rows], counts.totals[rows]
+        return pl.DataFrame(schema=_SCHEMA), counts.distinct
+    grams = counts.grams[:, rows]
     usage = usage_of(finder, matcher, grams, hits=True)
     assert usage.hits is not None
     spread = dispersion(usage.by_document, corpus.sizes)
-    columns = {
-        "term": finder.lexicon.strings(grams),
-        "form": usage.forms,
-        "n": counts.lengths[rows],
-        "pattern": usage.patterns,
-        "count": totals,
-        "pm": totals / corpus.words * 1e6,
-        "docs": spread.range,
-        "dp": spread.dp,
-        "dp_norm": spread.dp_norm,
-        "juilland_d": spread.juilland_d,
-        "arf": average_reduced_frequency(*usage.hits, corpus.words, len(rows)),
-    }
-    return pl.DataFrame(columns), counts.distinct
-
-
-def _check_list_options(listed: FrequencyList, counting: TermOptions, *, needs_texts: bool) -> None:
-    """A list is shown as it is: only its rows can be chosen."""
-    held = listed.counting.get("terms", "words")
-    has_table = counting.terms in ("both", held) or (held == "both" and counting.terms != "ngrams")
-    attrs = ("lemma", listed.counting.get("attr", "text"))
-    counts_anew = counting.attr not in attrs or counting != TermOptions(
-        counting.terms, attr=counting.attr
+    table = term_rows(finder, matcher, grams, counts.totals[rows], usage).with_columns(
+        dp=spread.dp,
+        dp_norm=spread.dp_norm,
+        juilland_d=spread.juilland_d,
+        arf=average_reduced_frequency(*usage.hits, corpus.words, len(rows)),
     )
-    if needs_texts or counts_anew or not has_table:
+    return table, counts.distinct
+
+
+def _listed_rows(listed: FrequencyList, options: FreqOptions) -> pl.DataFrame:
+    """A list is shown as it is: only its rows can be chosen."""
+    needing_texts = {"pos", "min_docs", *TermOptions.declared} - {"terms", "attr"}
+    has_table = options.terms == "both" or listed.serves(options.terms)
+    has_attr = options.attr in ("lemma", listed.counting.get("attr", "text"))
+    if any(map(options.is_given, needing_texts)) or not (has_table and has_attr):
         raise InputError(f"These options need texts, and {listed.name} is a frequency list.")
-
-
-def _listed_rows(
-    listed: FrequencyList, terms: str, top: int, min_count: int, stops: frozenset[str]
-) -> pl.DataFrame:
-    rows = listed.counts.with_columns(
-        form="term",
-        n=pl.Series(term_lengths(listed.counts["term"], listed.counting)),
-        pm=pl.col("count") / listed.size * 1e6,
-    ).filter(pl.col("count") >= min_count, ~has_stop_word(listed.counts["term"], list(stops)))
+    stops = stopwords_of(options.stopwords, language_of(listed, options.lang))
+    kept = [
+        (written(term), len(term), count)
+        for term, count in listed.counts.items()
+        if count >= options.min_count and not (stops and is_stopped(term, stops))
+    ]
+    rows = pl.DataFrame(
+        kept, {name: _SCHEMA[name] for name in ("term", "n", "count")}, orient="row"
+    )
+    rows = rows.with_columns(form="term", pm=pl.col("count") / listed.size * 1e6)
     is_phrase = pl.col("n") > 1
-    if listed.counting.get("terms") == "both" and terms != "both":
-        rows = rows.filter(is_phrase == (terms == "phrases"))
+    if listed.tables == "both" and options.terms != "both":
+        rows = rows.filter(is_phrase == (options.terms == "phrases"))
     rows = rows.sort(is_phrase, -pl.col("count"), "term")
-    if top:
-        rows = rows.filter(pl.int_range(pl.len()).over(is_phrase) < top)
-    rows = pl.concat([pl.DataFrame(schema=SCHEMA), rows], how="diagonal")
-    if not listed.is_ours:
-        return rows
-    return rows.with_columns(counting=pl.lit(stamp_text(listed.counting)))
+    if options.top:
+        rows = rows.filter(pl.int_range(pl.len()).over(is_phrase) < options.top)
+    rows = pl.concat([pl.DataFrame(schema=_SCHEMA), rows], how="diagonal")
+    return (
+        rows.with_columns(counting=pl.lit(stamp_text(listed.counting))) if listed.is_ours else rows
+    )

@@ -1,5 +1,6 @@
 """The view of `freq`."""
 
+from spacy_keyness.analyses.freq.analysis import FreqMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
     Section,
@@ -16,7 +17,7 @@ from spacy_keyness.output.view import (
 )
 
 
-def view(result: Result) -> View:
+def view(result: Result[FreqMeta]) -> View:
     meta = result.meta
     has_phrases = (result.table["n"] > 1).any()
     terms = meta["settings"].get("terms", "both" if has_phrases else "words")

@@ -1,48 +1,77 @@
-"""Which words and phrases does the target use more, or less, than the reference?"""
+"""Keywords and key phrases."""
 
-from typing import Unpack
+from dataclasses import replace
+from typing import Any, ClassVar, NotRequired, TypedDict
 
-from spacy_keyness.analyses.comparison import Comparison
-from spacy_keyness.analyses.keywords.rows import Choice
-from spacy_keyness.analyses.run import Options, Run, Source
-from spacy_keyness.compare.candidates import Criteria
-from spacy_keyness.compare.scoring import Scoring
-from spacy_keyness.compare.sides import resolve_sides
-from spacy_keyness.corpus.select import Conditions
-from spacy_keyness.output.result import Result
-from spacy_keyness.terms.filters import PartsOfSpeech
-from spacy_keyness.terms.words import Stopwords
+import numpy as np
+import polars as pl
+
+from spacy_keyness.analyses.keywords.rows import MOST_POINTS, Shown, keyword_rows, representative
+from spacy_keyness.analyses.run import Question, Run
+from spacy_keyness.compare.candidates import COHESION
+from spacy_keyness.compare.comparison import Comparison, ComparisonOptions
+from spacy_keyness.compare.options import Selection
+from spacy_keyness.compare.scoring import Scores
+from spacy_keyness.compare.sides import Contrast, Sides, choose_sides
+from spacy_keyness.errors import InputError
+from spacy_keyness.options import takes
+from spacy_keyness.output.result import Meta, Result
+from spacy_keyness.stats.measures import MEASURES
+
+_MOST_AT_OTHER_END = 30
 
 
-def keywords(
-    target: Source,
-    reference: Source = None,
-    *,
-    where: Conditions = None,
-    against: Conditions = None,
-    by: str | None = None,
-    measure: str = "g2",
-    test: str = "auto",
-    alpha: float = 0.05,
-    significant: bool = False,
-    cluster_by: str | None = None,
-    seed: int = 0,
-    top: int = 20,
-    under: bool = False,
-    exclusive: bool = False,
-    lockwords: bool = False,
-    fold_nested: bool = False,
-    min_count: int | None = None,
-    min_docs: int = 1,
-    pos: PartsOfSpeech = None,
-    stopwords: Stopwords = None,
-    background: Source = None,
-    prior_size: float | None = None,
-    yates: bool = False,
-    smoothing: float = 1.0,
-    denominator: str = "words",
-    **options: Unpack[Options],
-) -> Result:
+class KeywordsOptions(Question, Selection, ComparisonOptions):
+    """Which words and phrases does the target use more, or less, than the reference?"""
+
+    EXAMPLES = (
+        "obama/ mccain/",
+        "speeches/ --where folder=mccain --where year=2008",
+        "speeches/ --by party",
+        "thesis.txt",
+    )
+    HELP: ClassVar = {
+        "min_count": "The least count on both sides together: 5, or less in a small corpus."
+    }
+
+
+class SideSizes(TypedDict):
+    """A list has no documents, and general language no size."""
+
+    target_words: int | None
+    target_docs: int | None
+    reference_words: int | None
+    reference_docs: int | None
+
+
+class GroupMeta(SideSizes):
+    group: str
+    test: str
+
+
+class TableMeta(TypedDict):
+    terms: str
+    group: str | None
+    measure: str
+    min_count: int
+    candidates: int
+    significant: int | None
+    overused: int | None
+    underused: int | None
+
+
+class KeywordsMeta(Meta, SideSizes):
+    target: str
+    reference: str
+    measure: str
+    test: str
+    attr: str
+    tables: list[TableMeta]
+    groups: NotRequired[list[GroupMeta]]
+
+
+@takes(KeywordsOptions)
+def keywords(options: KeywordsOptions) -> Result[KeywordsMeta]:
     """The words and phrases that the target uses more (or, with `under`, less) than the reference.
 
     Each side is a path, a Corpus, Docs, texts or a mapping of counts. With no reference, the
@@ -52,12 +81,105 @@ def keywords(
     `measure` ranks the rows. `q`, their false discovery rate, comes from shuffling whole documents
     between the sides, so a word that bursts in one document is not taken for a finding.
     """
-    scoring = Scoring(measure, yates, smoothing, prior_size, alpha, denominator)
-    criteria = Criteria(min_count, min_docs, pos, stopwords, cluster_by, seed, fold_nested, test)
-    choice = Choice(top, under, significant, exclusive, lockwords)
-    if background is not None:
-        scoring.check_uses_prior("--background")
-    with Run("keywords", options) as run:
-        sides = resolve_sides(run, target, reference, where, against, by)
-        comparison = Comparison(run, sides, background, scoring, criteria)
-        return comparison.result(choice, {"where": where, "against": against, "by": by})
+    options.counting()
+    with Run(__package__, options) as run:
+        sides = choose_sides(run, options.target, options.reference, options)
+        comparison = Comparison(run, sides, options)
+        tests = {outcome.test for outcome in comparison.outcomes}
+        if options.significant and "none" in tests:
+            raise InputError(
+                "Nothing is tested here, so nothing is significant. Leave out --significant."
+            )
+        if tests <= {"tokens", "none"}:
+            options.refuse("seed", reason="where nothing is shuffled. Leave it out.")
+        if tests == {"none"} and not (options.lockwords or MEASURES[options.measure].interval):
+            options.refuse("alpha", reason="with no test and no interval. Leave it out.")
+        return keywords_result(run, comparison, options.part(Selection))
+
+
+def keywords_result(
+    run: Run, comparison: Comparison, selection: Selection, **settings: Any
+) -> Result[KeywordsMeta]:
+    """The rows of every table: group by group, words before phrases."""
+    sides, outcomes, finder = comparison.sides, comparison.outcomes, comparison.finder
+    by_table, backdrop = [], []
+    for name, first in outcomes[0].tables.items():
+        shown = [
+            Shown(contrast, tables[name], tables[name].chosen(selection))
+            for contrast, _, tables in outcomes
+        ]
+        if (
+            not selection.top
+            or selection.lockwords
+            or sides.are_groups
+            or first.candidates.cohesion is not None
+        ):
+            by_table.append(keyword_rows(shown, finder, name))
+            continue
+        # A chart also shows the other end, and a sample of the terms between.
+        other = replace(
+            selection, top=min(selection.top, _MOST_AT_OTHER_END), under=not selection.under
+        )
+        rows, end = keyword_rows(
+            [*shown, shown[0]._replace(rows=first.chosen(other))], finder, name
+        )
+        by_table.append([rows])
+        backdrop += [
+            end,
+            shown[0]._replace(rows=representative(first.values, MOST_POINTS)).figures(),
+        ]
+    table = pl.concat(
+        frame.select(pl.lit(outcome.contrast.target.name).alias("group"), pl.all())
+        if sides.are_groups
+        else frame
+        for outcome, *frames in zip(outcomes, *by_table, strict=True)
+        for frame in frames
+    )
+    whole, measure = sides.overall(), comparison.options.measure
+    background = comparison.background and comparison.background.name
+    meta = KeywordsMeta(
+        target="each group" if sides.are_groups else whole.target.name,
+        reference=whole.reference.name,
+        **_sizes(sides, whole),
+        measure=measure,
+        test=",".join(dict.fromkeys(outcome.test for outcome in outcomes)),
+        attr=comparison.counting.attr,
+        tables=[
+            _about(name, sides.group_of(contrast), measure, tables[name])
+            for name in comparison.counting.tables
+            for contrast, _, tables in outcomes
+        ],
+        **run.meta(finder, background=background, **selection.values(), **settings),
+    )
+    if sides.are_groups:
+        meta["groups"] = [
+            GroupMeta(group=contrast.target.name, **_sizes(sides, contrast), test=test)
+            for contrast, test, _ in outcomes
+        ]
+    return Result(table, meta, __package__, tuple(backdrop))
+
+
+def _sizes(sides: Sides, contrast: Contrast) -> SideSizes:
+    one, other = map(sides.size_of, contrast)
+    return SideSizes(
+        target_words=one[0], target_docs=one[1], reference_words=other[0], reference_docs=other[1]
+    )
+
+
+def _about(name: str, group: str | None, measure: str, scores: Scores) -> TableMeta:
+    candidates = scores.candidates
+    found = over = under = None
+    if scores.significant is not None:
+        excess = candidates.table.excess[scores.significant]
+        found, over = len(excess), int(np.count_nonzero(excess > 0))
+        under = found - over
+    return TableMeta(
+        terms=name,
+        group=group,
+        measure=measure if candidates.cohesion is None else f"cohesion ({COHESION})",
+        min_count=candidates.min_count,
+        candidates=len(candidates.terms),
+        significant=found,
+        overused=over,
+        underused=under,
+    )

@@ -1,12 +1,13 @@
 """The charts of `keywords`: diverging bars, the funnel, rate against rate, and groups."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
 from spacy_keyness.analyses.keywords.rows import MOST_POINTS, representative
 from spacy_keyness.errors import InputError
 from spacy_keyness.output.charts.bars import MOST_BARS, bar_panel, bar_rows, drawable, shared_domain
@@ -38,8 +39,6 @@ NOTES = {
 
 _USUAL_BARS = 20
 _GROUP_KEY = {"Key": TARGET, NOT_SIGNIFICANT: MUTED}
-# These grow with the count and not with its root, so a linear scale would show only their extremes.
-_LONG_TAILED = ("g2", "g2_ucrel", "chi2", "fisher", "bic", "percent_diff", "text_dispersion")
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,9 @@ class Compared:
         if chart == "rates":
             x, y = (f"Per million words in {label(name)}" for name in (self.reference, self.target))
             return Plane(Dimension(x, "log"), Dimension(y, "log"), "diagonal")
-        score = Dimension(self.score_title, "symlog" if self.measure in _LONG_TAILED else "linear")
+        score = Dimension(
+            self.score_title, "symlog" if MEASURES[self.measure].is_long_tailed else "linear"
+        )
         return Plane(Dimension("Occurrences on both sides", "log"), score, "horizontal")
 
     def places(self, chart: str, rows: pl.DataFrame) -> pl.DataFrame:
@@ -129,14 +130,14 @@ class Compared:
         return rows.select(x="reference_pm", y="target_pm").fill_null(0).fill_nan(0)
 
 
-def rows_of_table(rows: pl.DataFrame, terms: str, meta: Mapping[str, Any]) -> pl.DataFrame:
+def rows_of_table(rows: pl.DataFrame, terms: str, meta: KeywordsMeta) -> pl.DataFrame:
     """The rows of the words, or of the phrases, with the `name` that people read."""
     if len({table["terms"] for table in meta["tables"]}) > 1:
         rows = rows.filter((pl.col("n") == 1) == (terms == "words"))
     return rows.with_columns(name=shown_terms(rows, meta["attr"]))
 
 
-def _tables(result: Result) -> Iterator[tuple[Mapping[str, Any], Compared, pl.DataFrame]]:
+def _tables(result: Result[KeywordsMeta]) -> Iterator[tuple[TableMeta, Compared, pl.DataFrame]]:
     """Each table with the rows of its backdrop. Only the `listed` rows can be named."""
     meta = result.meta
     rows = pl.concat([result.table, *result.backdrop], how="diagonal_relaxed")
@@ -155,18 +156,18 @@ def _tables(result: Result) -> Iterator[tuple[Mapping[str, Any], Compared, pl.Da
         yield table, compared, own
 
 
-def _heading(meta: Mapping[str, Any]) -> str:
+def _heading(meta: KeywordsMeta) -> str:
     kind = "Lockwords" if meta["settings"]["lockwords"] else "Keywords"
     return f"{kind} of {label(meta['target'])} against {label(meta['reference'])}"
 
 
-def _significance(meta: Mapping[str, Any], rows: pl.DataFrame) -> list[str]:
+def _significance(meta: KeywordsMeta, rows: pl.DataFrame) -> list[str]:
     if rows["significant"].all():
         return []
     return [f"Grey: not significant, as q is over {meta['settings']['alpha']:g}."]
 
 
-def bars(result: Result) -> Chart:
+def bars(result: Result[KeywordsMeta]) -> Chart:
     meta = result.meta
     each = min(meta["settings"]["top"] or _USUAL_BARS, MOST_BARS)
     panels, notes = [], [f"Up to {each} terms from each end of the ranking."]
@@ -181,7 +182,7 @@ def bars(result: Result) -> Chart:
     return titled(side_by_side(panels), _heading(meta), dict.fromkeys(notes), 60 * len(panels))
 
 
-def _scatter(result: Result, chart: str) -> Chart:
+def _scatter(result: Result[KeywordsMeta], chart: str) -> Chart:
     meta = result.meta
     panels, is_locked = [], meta["settings"]["lockwords"]
     for table, compared, rows in _tables(result):
@@ -214,24 +215,24 @@ def _scatter(result: Result, chart: str) -> Chart:
     return titled(side_by_side(panels), _heading(meta), notes, 90 * len(panels))
 
 
-def rates(result: Result) -> Chart:
+def rates(result: Result[KeywordsMeta]) -> Chart:
     return _scatter(result, "rates")
 
 
-def funnel(result: Result) -> Chart:
+def funnel(result: Result[KeywordsMeta]) -> Chart:
     return _scatter(result, "funnel")
 
 
-def groups(result: Result) -> Chart:
+def groups(result: Result[KeywordsMeta]) -> Chart:
     """A panel for each group and table. Those of one table share a scale."""
     meta = result.meta
-    largest = sorted(meta["groups"], key=lambda group: -group["target_words"])[:MOST_GROUPS]
+    largest = sorted(meta["groups"], key=lambda group: -(group["target_words"] or 0))[:MOST_GROUPS]
     kept = {group["group"] for group in largest}
     each = min(meta["settings"]["top"] or _USUAL_BARS, MOST_BARS if len(kept) <= 4 else 10)
     narrowed = meta | {"tables": [table for table in meta["tables"] if table["group"] in kept]}
     by_table: dict[str, list[tuple[Compared, pl.DataFrame]]] = {}
     notes = []
-    for table, compared, rows in _tables(Result(result.table, narrowed)):
+    for table, compared, rows in _tables(replace(result, meta=narrowed)):
         shown = compared.bars(rows, each)
         notes += _significance(meta, rows[shown["point"]])
         keys = pl.when(pl.col("key") == NOT_SIGNIFICANT).then("key").otherwise(pl.lit("Key"))
@@ -253,11 +254,13 @@ def groups(result: Result) -> Chart:
         blocks.append(side_by_side(panels, 4, 24))
     if len(kept) < len(meta["groups"]):
         notes.append(f"The {len(kept)} largest of {len(meta['groups']):,} groups.")
-    title = f"Keywords of each {label(meta['settings']['by'])} against {label(meta['reference'])}"
+    title = (
+        f"Keywords of each {label(str(meta['settings']['by']))} against {label(meta['reference'])}"
+    )
     return titled(side_by_side(blocks, 1), title, dict.fromkeys(notes))
 
 
-def charts(result: Result) -> dict[str, Any]:
+def charts(result: Result[KeywordsMeta]) -> dict[str, Any]:
     """The charts that suit the result, the usual one first."""
     meta = result.meta
     if "groups" in meta:

@@ -1,11 +1,9 @@
 """The views of `keywords`."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import polars as pl
 
-from spacy_keyness.output.result import Result
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
+from spacy_keyness.output.result import Result, Settings
 from spacy_keyness.output.view import (
     WIDTH,
     Column,
@@ -34,7 +32,7 @@ TEST_WORDING = {
 _NOT_SIGNIFICANT = "ns"
 
 
-def view(result: Result) -> View:
+def view(result: Result[KeywordsMeta]) -> View:
     meta = result.meta
     ranking = MEASURES[meta["measure"]].label
     if meta["settings"]["lockwords"]:
@@ -44,9 +42,9 @@ def view(result: Result) -> View:
         sections = _group_sections(result)
     else:
         heading = [
-            f"{role.capitalize() + ':':<10} {meta[role]}"
-            + size_text(meta[f"{role}_words"], meta[f"{role}_docs"])
-            for role in ("target", "reference")
+            f"Target:    {meta['target']}{size_text(meta['target_words'], meta['target_docs'])}",
+            f"Reference: {meta['reference']}"
+            + size_text(meta["reference_words"], meta["reference_docs"]),
         ]
         sections = [
             _section(rows, table, meta)
@@ -59,14 +57,12 @@ def view(result: Result) -> View:
     )
 
 
-def _tables(rows: pl.DataFrame, meta: Mapping[str, Any]) -> list[tuple[str, pl.DataFrame]]:
+def _tables(rows: pl.DataFrame, meta: KeywordsMeta) -> list[tuple[str, pl.DataFrame]]:
     names = list(dict.fromkeys(table["terms"] for table in meta["tables"]))
     return split_tables(rows, names[0] if len(names) == 1 else "both")
 
 
-def title_of(
-    table: Mapping[str, Any], settings: Mapping[str, Any], subject: str = "the target"
-) -> str:
+def title_of(table: TableMeta, settings: Settings, subject: str = "the target") -> str:
     """What one of `meta["tables"]` lists."""
     terms = table_name(table["terms"])
     if table["measure"].startswith("cohesion"):
@@ -80,12 +76,12 @@ def title_of(
     return f"{terms} that {subject} uses {'less' if settings['under'] else 'more'}"
 
 
-def _section(rows: pl.DataFrame, table: Mapping[str, Any], meta: Mapping[str, Any]) -> Section:
+def _section(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> Section:
     title = title_of(table, meta["settings"])
     settings = meta["settings"]
     if table["significant"] is not None and not settings["lockwords"]:
-        end = "underused" if settings["under"] else "overused"
-        found = table[end if settings["top"] else "significant"]
+        at_end = table["underused"] if settings["under"] else table["overused"]
+        found = at_end if settings["top"] else table["significant"]
         title += f" ({found:,} significant, of {table['candidates']:,} tested)"
     # With no count for the reference, rates are what can be set side by side.
     has_counts = meta["reference_words"] is not None
@@ -105,7 +101,7 @@ def _section(rows: pl.DataFrame, table: Mapping[str, Any], meta: Mapping[str, An
     return Section(title, [terms, *columns, *([marks] if any(muted) else [])], muted)
 
 
-def _group_sections(result: Result) -> list[Section]:
+def _group_sections(result: Result[KeywordsMeta]) -> list[Section]:
     """The groups side by side, as many across as fit."""
     meta = result.meta
     sections = []
@@ -130,7 +126,7 @@ def _group_columns(group: str, rows: pl.DataFrame, attr: str) -> list[Column]:
     return [text_column(group, marked or ["(none)"]), scores]
 
 
-def _footer(result: Result) -> list[str]:
+def _footer(result: Result[KeywordsMeta]) -> list[str]:
     meta = result.meta
     tests = [TEST_WORDING[test] for test in meta["test"].split(",") if test != "none"]
     if not tests:

@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
+from spacy_keyness.analyses.kwic.analysis import KwicMeta
 from spacy_keyness.output.charts.style import (
     PALETTE,
     Chart,
@@ -22,7 +23,7 @@ from spacy_keyness.output.view import counted
 _WIDTH = 600
 
 
-def _dispersion(result: Result) -> Chart:
+def _dispersion(result: Result[KwicMeta]) -> Chart:
     meta = result.meta
     stretches = meta["stretches"]
     folders = [folder or "(no folder)" for folder in stretches["folder"]]
@@ -31,7 +32,7 @@ def _dispersion(result: Result) -> Chart:
     if len(distinct) <= len(PALETTE):
         names = dict(zip(distinct, distinct_labels(distinct), strict=True))
     key = dict(zip(dict.fromkeys(names.values()), PALETTE, strict=False))
-    rows = pl.DataFrame({name: stretches[name] for name in ("hits", "words")}).with_columns(
+    rows = pl.DataFrame({"hits": stretches["hits"], "words": stretches["words"]}).with_columns(
         start=pl.col("words").cum_sum() - pl.col("words"),
         end=pl.col("words").cum_sum(),
         document=labels(stretches["doc"]),
@@ -73,5 +74,5 @@ def _dispersion(result: Result) -> Chart:
     return titled(bars, title, [note], 110)
 
 
-def charts(result: Result) -> dict[str, Any]:
+def charts(result: Result[KwicMeta]) -> dict[str, Any]:
     return {"dispersion": _dispersion}

@@ -16,10 +16,11 @@ from spacy_keyness.corpus.contractions import contracted
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part, Store
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams, lexicon_of
+from spacy_keyness.terms.lexicon import lexicon_of
 from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.search.hits import MOST_MARKS, Hits, Sought, hits_of, next_words
 from spacy_keyness.terms.search.usage import Search
+from spacy_keyness.text.terms import Grams
 from spacy_keyness.text.tokens import PARAGRAPH_END, WORD
 
 SORTS = ("position", "left", "right", "match")

@@ -2,6 +2,7 @@
 
 import re
 
+from spacy_keyness.analyses.kwic.analysis import KwicMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Column, Section, View, counted, decimal, size_text
 
@@ -14,7 +15,7 @@ _ORDERS = {
 }
 
 
-def view(result: Result) -> View:
+def view(result: Result[KwicMeta]) -> View:
     meta, rows = result.meta, result.table
     settings, hits = meta["settings"], meta["hits"]
     heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]
@@ -25,11 +26,12 @@ def view(result: Result) -> View:
         f"{decimal(meta['pm'])} per million words"
     )
     sort = settings["sort"].strip().lower()
-    is_sample = settings["sample"] is not None and settings["sample"] < hits
+    sample = settings["sample"] or hits
+    is_sample = sample < hits
     which = f"The first {len(rows):,}" if len(rows) < hits else "All hits"
     if is_sample:
-        drawn = f"random sample of {settings['sample']:,}"
-        which = f"{which} of a {drawn}" if len(rows) < settings["sample"] else f"A {drawn}"
+        drawn = f"random sample of {sample:,}"
+        which = f"{which} of a {drawn}" if len(rows) < sample else f"A {drawn}"
     label, names = "doc", [_label(name or "") for name in rows["doc"]]
     if sort not in _ORDERS and sort in rows:
         label, names = sort, [value or "" for value in rows[sort]]

@@ -1,29 +1,32 @@
-"""What is the shape of the vocabulary: Zipf's law, the rare words, growth?"""
+"""The vocabulary profile."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any, Unpack
+from typing import Any, ClassVar, NotRequired, TypedDict
 
 import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.profile.vocabularies import (
-    Side,
     Vocabulary,
     check_counted_alike,
-    common_counting,
     counted_vocabulary,
     listed_vocabulary,
-    sides_to_profile,
+    sources_to_profile,
+    words_alone,
 )
-from spacy_keyness.analyses.run import Run, Source, WordAndLoadOptions
+from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.arrays import Ints
-from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.select import Conditions
-from spacy_keyness.errors import OptionError
-from spacy_keyness.output.result import Result
+from spacy_keyness.compare.reconcile import common_counting, text_pairs
+from spacy_keyness.compare.sides import SideOptions
+from spacy_keyness.corpus.corpus import Corpus, Source
+from spacy_keyness.corpus.opening import CorpusOptions
+from spacy_keyness.options import SCORING, option, takes
+from spacy_keyness.output.result import Meta, Result
 from spacy_keyness.stats.growth import Growth, expected_growth, fit_zipf_mandelbrot, interpolate
-from spacy_keyness.stats.vocabulary import Spectrum, Zipf, fit_zipf, good_turing, summarise
+from spacy_keyness.stats.vocabulary import Spectrum, Zipf, good_turing, summarise
+from spacy_keyness.terms.options import WordOptions
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.wordlists.counted import refuse_recounting
 
 MAX_EXTRAPOLATION = 10**15
 
@@ -31,19 +34,78 @@ _ZIPF_POINTS = 200
 _GROWTH_POINTS = 50
 _TRUSTED_FACTOR = 10
 _ENOUGH_TO_EXPECT_HAPAXES = 50
-_CURVES = ("zipf", "z_r_fit", "growth")
 
 
-def profile(
-    corpus: Source,
-    reference: Source = None,
-    *,
-    where: Conditions = None,
-    against: Conditions = None,
-    by: str | None = None,
-    extrapolate: int | None = None,
-    **options: Unpack[WordAndLoadOptions],
-) -> Result:
+class ProfileOptions(Question, WordOptions, SideOptions, CorpusOptions, panel=SCORING):
+    """What is the shape of the vocabulary: Zipf's law, rare words, growth?"""
+
+    EXAMPLES = ("speeches/ --attr lower", "speeches/ --by party", "counts.tsv")
+    HELP: ClassVar = {"against": "Compare with these documents, at equal size."}
+
+    reference: Source = option(
+        "The same, or a frequency list, to set beside it.",
+        default=None,
+        kw_only=False,
+        path="input",
+    )
+    extrapolate: int | None = option(
+        "Predict the vocabulary of this many words. Usually twice as many.",
+        "N",
+        default=None,
+        least=1,
+        most=MAX_EXTRAPOLATION,
+    )
+
+
+class Figures(TypedDict):
+    """What cannot be fitted, or cannot be known from a partial list, is None."""
+
+    attr: str | None
+    docs: int | None
+    partial: bool
+    listed_types: int | None
+    tokens: int
+    types: int | None
+    hapax: int | None
+    dis: int | None
+    type_token_ratio: float | None
+    hapax_token_ratio: float | None
+    mean: float | None
+    median: int | None
+    mode: int | None
+    unseen: float | None
+    alpha: float | None
+    intercept: float | None
+    r2: float | None
+    alpha_mle: float | None
+
+
+Curve = dict[str, Any]
+"""A point or a list of them, under the name of each axis."""
+
+
+class Curves(TypedDict):
+    zipf: Curve
+    at_equal_size: Curve | None
+    predicted: Curve | None
+    z_r_fit: dict[str, float] | None
+    growth: dict[str, Curve | None] | None
+
+
+class Profile(Figures, Curves):
+    name: str
+
+
+class ProfileMeta(Meta, Figures):
+    corpus: str
+    equal_size: int | None
+    profiles: list[Profile]
+    at_equal_size: NotRequired[Curve | None]
+    predicted: NotRequired[Curve | None]
+
+
+@takes(ProfileOptions)
+def profile(options: ProfileOptions) -> Result[ProfileMeta]:
     """The frequency spectrum, and in `meta` the summary, Zipf's fit and the vocabulary's growth.
 
     A source is a corpus or a frequency list. With a reference, `against` or `by`, each side or
@@ -53,42 +115,52 @@ def profile(
     those of the target as a whole. `extrapolate` is the number of words to predict the vocabulary
     for: twice the largest size, unless it is given.
     """
-    if extrapolate is not None and not 1 <= extrapolate <= MAX_EXTRAPOLATION:
-        raise OptionError(f"--extrapolate is {extrapolate}. Give a number of words up to 10^15.")
-    with Run("profile", options, WordAndLoadOptions) as run:
-        run.counting = replace(run.counting, terms="words")
-        whole, sides = sides_to_profile(run, corpus, reference, where, against, by)
-        has_text = any(isinstance(side, Corpus) for side in sides)
-        recounts = has_text or "attr" in options or bool(options.get("conflate"))
-        counting = common_counting(run, sides) if recounts else None
+    extrapolate = options.extrapolate
+    with Run(__package__, options) as run:
+        whole, sources, sides = sources_to_profile(run, options.corpus, options.reference, options)
+        sources = [each if isinstance(each, Corpus) else words_alone(each) for each in sources]
+        has_text = any(isinstance(each, Corpus) for each in sources)
+        for listed in () if has_text else sources:
+            assert isinstance(listed, FrequencyList)
+            refuse_recounting(listed, options)
+        counting = options.counting(terms="words")
+        recounts = (
+            has_text or "attr" in options.named or options.attr != "lemma" or options.conflate
+        )
+        if recounts:
+            counting = common_counting(
+                counting, sources, run.notes, text_pairs(sides) if sides else ()
+            )
 
-        def vocabulary_of(side: Side) -> Vocabulary:
-            if isinstance(side, Corpus):
-                return counted_vocabulary(run.finder(side, counting), side.name)
-            return listed_vocabulary(side, counting)
+        def vocabulary_of(source: Corpus | FrequencyList) -> Vocabulary:
+            if isinstance(source, Corpus):
+                return counted_vocabulary(run.finder_in(source, counting), source.name)
+            return listed_vocabulary(source, counting if recounts else None)
 
-        vocabularies = _named_apart([vocabulary_of(side) for side in sides])
+        vocabularies = _named_apart(list(map(vocabulary_of, sources)))
         check_counted_alike(vocabularies)
         _note_limits(run, vocabularies, extrapolate)
         sizes = [each.spectrum.tokens for each in vocabularies if each.whole_size is None]
+        if not sizes:
+            options.refuse("extrapolate", reason="on a list that leaves words out. Give all of it.")
         equal_size = min(sizes) if len(sizes) > 1 else None
-        horizon = int(extrapolate or 2 * max(sizes, default=0))
-        profiles = [_figures(each) | _curves(each, horizon, equal_size) for each in vocabularies]
-        top = profiles[0] if by is None else _figures(vocabulary_of(whole))
-        meta = {
-            "corpus": top["name"],
-            **{key: value for key, value in top.items() if key not in ("name", *_CURVES)},
-            "equal_size": equal_size,
-            "profiles": profiles,
-        }
-        table = pl.concat(map(_spectrum_rows, vocabularies))
-        settings = {"where": where, "against": against, "by": by, "extrapolate": extrapolate}
-        return run.result(
-            table if len(sides) > 1 else table.drop("group"),
-            meta,
-            settings,
-            run.finder(whole, counting) if isinstance(whole, Corpus) else None,
+        horizon = extrapolate or 2 * max(sizes, default=0)
+        profiles = [
+            Profile(name=each.name, **_figures(each), **_curves(each, horizon, equal_size))
+            for each in vocabularies
+        ]
+        top = vocabularies[0] if options.by is None else vocabulary_of(whole)
+        about = run.meta(run.finder_in(whole, counting) if isinstance(whole, Corpus) else None)
+        meta = ProfileMeta(
+            corpus=top.name, **_figures(top), equal_size=equal_size, profiles=profiles, **about
         )
+        if options.by is None:
+            meta["at_equal_size"], meta["predicted"] = (
+                profiles[0]["at_equal_size"],
+                profiles[0]["predicted"],
+            )
+        table = pl.concat(map(_spectrum_rows, vocabularies))
+        return Result(table if len(sources) > 1 else table.drop("group"), meta, __package__)
 
 
 def _named_apart(vocabularies: list[Vocabulary]) -> list[Vocabulary]:
@@ -102,7 +174,7 @@ def _note_limits(run: Run, vocabularies: list[Vocabulary], extrapolate: int | No
     for each in vocabularies:
         spectrum = each.spectrum
         if each.whole_size is not None:
-            run.notes.append(
+            run.notes.add(
                 f"{each.name} lists {spectrum.tokens:,} of its {each.whole_size:,} words, so the "
                 "size of its vocabulary is unknown. The spectrum and Zipf's fit cover only the "
                 f"{spectrum.types:,} types that it lists."
@@ -110,35 +182,33 @@ def _note_limits(run: Run, vocabularies: list[Vocabulary], extrapolate: int | No
         elif (
             each.docs is None and spectrum.types >= _ENOUGH_TO_EXPECT_HAPAXES and spectrum.r[0] > 1
         ):
-            run.notes.append(
+            run.notes.add(
                 f"{each.name} has no count below {spectrum.r[0]:,}, so it was probably cut short. "
                 "The figures describe the list, not the text behind it."
             )
         elif extrapolate and extrapolate > _TRUSTED_FACTOR * spectrum.tokens:
-            run.notes.append(
+            run.notes.add(
                 f"A prediction for over {_TRUSTED_FACTOR} times a corpus's size is a guess, and "
                 "usually too low."
             )
 
 
-def _figures(vocabulary: Vocabulary) -> dict[str, Any]:
-    """What cannot be fitted, or cannot be known from a partial list, is None."""
+def _figures(vocabulary: Vocabulary) -> Figures:
     spectrum = vocabulary.spectrum
     summary: dict[str, Any] = asdict(summarise(spectrum))
     summary["unseen"] = summary["hapax_token_ratio"]
     if vocabulary.whole_size is not None:
         summary = dict.fromkeys(summary) | {"tokens": vocabulary.whole_size}
-    zipf = fit_zipf(spectrum)
-    return {
-        "name": vocabulary.name,
+    zipf = vocabulary.zipf
+    figures: Any = {
         "attr": vocabulary.attr,
         "docs": vocabulary.docs,
         "partial": vocabulary.whole_size is not None,
         "listed_types": None if vocabulary.docs else spectrum.types,
         **summary,
         **(asdict(zipf) if zipf else dict.fromkeys(Zipf.__annotations__)),
-        "zipf": _zipf_curve(spectrum, zipf),
     }
+    return figures
 
 
 def _spectrum_rows(vocabulary: Vocabulary) -> pl.DataFrame:
@@ -149,7 +219,7 @@ def _spectrum_rows(vocabulary: Vocabulary) -> pl.DataFrame:
     return rows.select(pl.lit(vocabulary.name).alias("group"), pl.all(), r_star=r_star)
 
 
-def _zipf_curve(spectrum: Spectrum, fit: Zipf | None) -> Mapping[str, Any]:
+def _zipf_curve(spectrum: Spectrum, fit: Zipf | None) -> Curve:
     """The counts at ranks that lie evenly on a logarithmic axis, and what each fit expects."""
     ranks = np.unique(np.rint(np.geomspace(1, spectrum.types, _ZIPF_POINTS)).astype(np.int64))
     counts = spectrum.r[::-1][np.searchsorted(np.cumsum(spectrum.n_r[::-1]), ranks)]
@@ -161,9 +231,10 @@ def _zipf_curve(spectrum: Spectrum, fit: Zipf | None) -> Mapping[str, Any]:
     return curve
 
 
-def _curves(vocabulary: Vocabulary, horizon: int, equal_size: int | None) -> dict[str, Any]:
+def _curves(vocabulary: Vocabulary, horizon: int, equal_size: int | None) -> Curves:
     spectrum = vocabulary.spectrum
-    found: dict[str, Any] = dict.fromkeys(["at_equal_size", "predicted", "z_r_fit", "growth"])
+    zipf = _zipf_curve(spectrum, vocabulary.zipf)
+    found = Curves(zipf=zipf, at_equal_size=None, predicted=None, z_r_fit=None, growth=None)
     if len(spectrum.r) > 2:
         slope, intercept = np.polyfit(np.log(spectrum.r), np.log(spectrum.z_r), 1).tolist()
         found["z_r_fit"] = {"slope": slope, "intercept": intercept}
@@ -193,7 +264,7 @@ def _steps(first: int, last: int) -> Ints:
     return np.unique(np.rint(np.linspace(first, last, _GROWTH_POINTS + 1)).astype(np.int64))
 
 
-def _points(sizes: Ints | int, growth: Growth | None) -> dict[str, Any] | None:
+def _points(sizes: Ints | int, growth: Growth | None) -> Curve | None:
     if growth is None:
         return None
     columns = {"tokens": sizes, **growth._asdict()}

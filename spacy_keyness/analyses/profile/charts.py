@@ -1,7 +1,7 @@
 """The charts of `profile`: Zipf's curve, the two spectra and vocabulary growth, with their fits."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
 from spacy_keyness.output.charts.scatter import Dimension, Size
 from spacy_keyness.output.charts.style import (
     PALETTE,
@@ -31,7 +32,7 @@ _COUNT = "Count r"
 
 
 @dataclass(frozen=True)
-class Curve:
+class Panel:
     title: str
     x: str
     y: str
@@ -40,25 +41,25 @@ class Curve:
 
 
 CURVES = {
-    "zipf": Curve(
+    "zipf": Panel(
         "Zipf's curve",
         "Rank",
         "Count",
         "Dashed: fitted by least squares. Solid: by maximum likelihood.",
     ),
-    "spectrum": Curve(
+    "spectrum": Panel(
         "Frequency spectrum",
         _COUNT,
         "Types with that count, n_r",
         "Dashed: the line that is fitted to Z_r.",
     ),
-    "z_r": Curve(
+    "z_r": Panel(
         "Averaged spectrum",
         _COUNT,
         "Types per unit of count, Z_r",
         "Dashed: the least-squares line.",
     ),
-    "growth": Curve(
+    "growth": Panel(
         "Vocabulary growth",
         "Words",
         "Different words (types)",
@@ -80,7 +81,7 @@ def _rows(key: str, x: Iterable[float], y: Iterable[float]) -> list[dict[str, An
     return [{"key": key, "x": float(x), "y": float(f"{y:.5g}")} for x, y in pairs if y > 0]
 
 
-def _add(series: _Series, name: str, key: str, profile: Mapping[str, Any], rows: Any) -> None:
+def _add(series: _Series, name: str, key: str, profile: Profile, rows: Any) -> None:
     if name == "zipf":
         curve = profile["zipf"]
         series.points += _rows(key, curve["rank"], curve["count"])
@@ -90,8 +91,8 @@ def _add(series: _Series, name: str, key: str, profile: Mapping[str, Any], rows:
     elif name == "growth":
         kinds = {"observed": series.points, "interpolated": series.solid}
         for kind, drawn in (kinds | {"extrapolated": series.dashed}).items():
-            if curve := (profile["growth"] or {}).get(kind):
-                drawn += _rows(key, curve["tokens"], curve["types"])
+            if points := (profile["growth"] or {}).get(kind):
+                drawn += _rows(key, points["tokens"], points["types"])
     elif len(rows):
         spaced = np.unique(np.geomspace(1, len(rows), _MOST_POINTS).round().astype(np.int64)) - 1
         rows = rows[spaced] if len(rows) > _MOST_POINTS else rows
@@ -105,14 +106,16 @@ def _add(series: _Series, name: str, key: str, profile: Mapping[str, Any], rows:
             series.dashed += _rows(key, ends, np.exp(fit["intercept"]) * ends ** fit["slope"])
 
 
-def _shown(result: Result) -> list[Mapping[str, Any]]:
+def _shown(result: Result[ProfileMeta]) -> list[Profile]:
     """As many as there are colours: the largest, in their own order."""
     profiles = result.meta["profiles"]
     largest = sorted(range(len(profiles)), key=lambda number: -profiles[number]["tokens"])
     return [profiles[number] for number in sorted(largest[: len(PALETTE)])]
 
 
-def curve_panel(result: Result, name: str, size: Size, *, columns: int = 3) -> Chart | None:
+def curve_panel(
+    result: Result[ProfileMeta], name: str, size: Size, *, columns: int = 3
+) -> Chart | None:
     """One of CURVES, or None where the profile has nothing for it."""
     curve, profiles, table = CURVES[name], _shown(result), result.table
     key = dict(zip(distinct_labels([each["name"] for each in profiles]), PALETTE, strict=False))
@@ -149,19 +152,19 @@ def curve_panel(result: Result, name: str, size: Size, *, columns: int = 3) -> C
     )
 
 
-def groups_left_out(result: Result) -> list[str]:
+def groups_left_out(result: Result[ProfileMeta]) -> list[str]:
     count = len(result.meta["profiles"])
     return [f"The {len(PALETTE)} largest of {count:,} groups."] if count > len(PALETTE) else []
 
 
-def _of(result: Result) -> str:
+def _of(result: Result[ProfileMeta]) -> str:
     profiles = result.meta["profiles"]
     if len(profiles) > 2:
-        return f"each {label(result.meta['settings']['by'])}"
+        return f"each {label(str(result.meta['settings']['by']))}"
     return " and ".join(label(each["name"]) for each in profiles)
 
 
-def _one(name: str, result: Result) -> Chart:
+def _one(name: str, result: Result[ProfileMeta]) -> Chart:
     curve, notes = CURVES[name], groups_left_out(result)
     if name == "zipf":
         notes += [
@@ -175,7 +178,7 @@ def _one(name: str, result: Result) -> Chart:
     return titled(panel, f"{curve.title} of {_of(result)}", [curve.note, *notes])
 
 
-def _all(result: Result) -> Chart:
+def _all(result: Result[ProfileMeta]) -> Chart:
     panels = [
         panel.properties(title=panel_title(curve.title))
         for name, curve in CURVES.items()
@@ -190,5 +193,5 @@ def _all(result: Result) -> Chart:
     )
 
 
-def charts(result: Result) -> dict[str, Any]:
+def charts(result: Result[ProfileMeta]) -> dict[str, Any]:
     return {"all": _all} | {name: partial(_one, name) for name in CURVES}

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
     Column,
@@ -17,8 +18,6 @@ from spacy_keyness.output.view import (
     text_column,
     whole,
 )
-
-Profile = Mapping[str, Any]
 
 _SPECTRUM_ROWS = 10
 _MOST_ACROSS = 3
@@ -54,7 +53,7 @@ _FIGURES: list[tuple[str, str, str, Callable[[Any], str]]] = [
 ]
 
 
-def view(result: Result) -> View:
+def view(result: Result[ProfileMeta]) -> View:
     meta = result.meta
     profiles = meta["profiles"]
     heading = [each["name"] + size_text(each["tokens"], each["docs"]) for each in profiles]
@@ -74,7 +73,7 @@ def _cell(value: Any, write: Callable[[Any], str]) -> str:
     return _UNKNOWN if value is None else write(value)
 
 
-def _summary(profiles: Sequence[Profile]) -> Section:
+def _summary(profiles: Sequence[Mapping[str, Any]]) -> Section:
     labels, symbols, *_ = zip(*_FIGURES, strict=True)
     columns = [Column("", labels, "left"), Column("", symbols, "left")]
     for each in profiles:
@@ -84,7 +83,7 @@ def _summary(profiles: Sequence[Profile]) -> Section:
     return Section("Vocabulary" + (", each at its own size" if len(profiles) > 1 else ""), columns)
 
 
-def _summary_rows(profiles: Sequence[Profile]) -> Section:
+def _summary_rows(profiles: Sequence[Mapping[str, Any]]) -> Section:
     columns = [
         Column(symbol, [_cell(each[key], write) for each in profiles])
         for _, symbol, key, write in _FIGURES
@@ -105,7 +104,7 @@ def _at_equal_size(profiles: Sequence[Profile], size: int | None) -> list[Sectio
     compared = [each for each in profiles if each["at_equal_size"]]
     if not size:
         return []
-    points = [each["at_equal_size"] for each in compared]
+    points = [each["at_equal_size"] or {} for each in compared]
     columns = [
         text_column("", (each["name"] for each in compared), strong=True),
         *_growth_columns(points),
@@ -117,7 +116,7 @@ def _at_equal_size(profiles: Sequence[Profile], size: int | None) -> list[Sectio
 def _growth(profile: Profile) -> list[Section]:
     if profile["growth"] is None:
         return []
-    curve = profile["growth"]["interpolated"]
+    curve = profile["growth"]["interpolated"] or {}
     last = len(curve["tokens"]) - 1
     points = [
         {name: values[step] for name, values in curve.items()}
@@ -143,7 +142,7 @@ def _spectrum(table: pl.DataFrame) -> Section:
     return Section("Frequency spectrum" + (shown if len(table) > _SPECTRUM_ROWS else ""), columns)
 
 
-def _footer(result: Result) -> list[str]:
+def _footer(result: Result[ProfileMeta]) -> list[str]:
     profiles = result.meta["profiles"]
     footer = []
     if any(each["alpha"] is None for each in profiles):

@@ -1,25 +1,27 @@
 """What `profile` describes: each side's or group's types, counted alike."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.analyses.run import Run, Source
+from spacy_keyness.analyses.run import Run
 from spacy_keyness.arrays import Ints, group_rows
-from spacy_keyness.compare.sides import Sides, names_general, resolve_sides
-from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.select import Conditions
+from spacy_keyness.compare.reconcile import as_list
+from spacy_keyness.compare.sides import SideOptions, Sides, between, by_group, choose_sides
+from spacy_keyness.corpus.corpus import Corpus, Source
+from spacy_keyness.corpus.opening import language_of, open_corpus_or_list
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.types import FrequencyList
+from spacy_keyness.notes import Notes
 from spacy_keyness.stats.growth import Growth, observed_growth
-from spacy_keyness.stats.vocabulary import Spectrum
+from spacy_keyness.stats.vocabulary import Spectrum, Zipf, fit_zipf
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.options import TermOptions
-from spacy_keyness.wordlists.alignment import comparable_list, fit_to_list, term_lengths
-
-Side = Corpus | FrequencyList
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.terms import Term
+from spacy_keyness.wordlists.general import names_general
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Vocabulary:
     firsts: tuple[Ints, Ints] | None = None
     """For a text: each word's first two occurrences in order, and where in the text they are."""
 
+    @cached_property
+    def zipf(self) -> Zipf | None:
+        return fit_zipf(self.spectrum)
+
     def observed(self, sizes: Ints) -> Growth | None:
         if self.firsts is None:
             return None
@@ -41,62 +47,36 @@ class Vocabulary:
         return observed_growth(words, np.searchsorted(positions, sizes))
 
 
-def sides_to_profile(
-    run: Run,
-    corpus: Source,
-    reference: Source,
-    where: Conditions,
-    against: Conditions,
-    by: str | None,
-) -> tuple[Side, list[Side]]:
-    """The target as a whole; and the target or its groups, followed by any reference."""
+def sources_to_profile(
+    run: Run, corpus: Source, reference: Source, options: SideOptions
+) -> tuple[Corpus | FrequencyList, list[Corpus | FrequencyList], Sides | None]:
+    """The target as a whole; the target or its groups, then any reference; and these as sides."""
+    by, against = options.by, options.against
     if names_general(reference):
         raise InputError(
             "General-language frequencies have no counts to profile. Give a corpus or a list."
         )
     if reference is None and not (against or by):
-        alone = run.corpus_or_list(corpus, where)
-        return alone, [alone]
-    if reference is not None:
-        corpus, reference = (
-            run.corpus_or_list(corpus, where),
-            run.corpus_or_list(reference, against),
-        )
+        alone = open_corpus_or_list(run, corpus, options.where)
+        return alone, [alone], None
+    if reference is None:
+        sides = choose_sides(run, corpus, None, options)
+    else:
+        both = [
+            open_corpus_or_list(run, *each)
+            for each in ((corpus, options.where), (reference, against))
+        ]
         # Two languages share no words, but the shapes of their vocabularies can be compared.
-        languages = {side.lang for side in (corpus, reference) if isinstance(side, Corpus)}
-        if len(languages) > 1 and by is None:
-            return corpus, [corpus, reference]
-        where = against = None
-    sides = resolve_sides(run, corpus, reference, where, against, by)
-    run.counting = sides.counting
-    contrasts = sides.contrasts
-    chosen = [_side(sides, [each.target], each.target_name) for each in contrasts]
-    whole = chosen[0]
-    if by is not None:
-        whole = _side(sides, [each.target for each in contrasts], f"all groups by {by}")
-    if reference is not None or against:
-        chosen.append(_side(sides, [c.reference for c in contrasts], contrasts[0].reference_name))
-    return whole, chosen
-
-
-def _side(sides: Sides, parts: list[object], name: str) -> Side:
-    if isinstance(parts[0], FrequencyList):
-        return parts[0]
-    assert sides.corpus is not None
-    return sides.corpus.select(np.any(np.array(parts), axis=0), name)
-
-
-def common_counting(run: Run, sides: list[Side]) -> TermOptions:
-    """The options under which all the sides can be counted."""
-    counting = run.counting
-    for side in sides:
-        if isinstance(side, Corpus):
-            has = side.settings
-            counting = counting.fitted(has["has_lemmas"], has["has_pos"], run.notes)
-    for side in sides:
-        if isinstance(side, FrequencyList):
-            counting = fit_to_list(counting, side, run.notes, as_side=False)
-    return counting
+        if by is None and len({side.lang for side in both if isinstance(side, Corpus)}) > 1:
+            return both[0], both, None
+        sides = between(both[0], both[1], run.notes)
+        sides = sides if by is None else by_group(sides, by, run.notes, others=False)
+    whole, rival = sides.overall()
+    chosen = [target for target, _ in sides.contrasts] + [rival] * (
+        reference is not None or bool(against)
+    )
+    whole = replace(whole, name=f"all groups by {by}") if by else whole
+    return sides.source_of(whole), list(map(sides.source_of, chosen)), sides
 
 
 def check_counted_alike(vocabularies: list[Vocabulary]) -> None:
@@ -113,19 +93,27 @@ def check_counted_alike(vocabularies: list[Vocabulary]) -> None:
         )
 
 
+def words_alone(listed: FrequencyList) -> FrequencyList:
+    counts: dict[Term, int] = {
+        term: count for term, count in listed.counts.items() if len(term) == 1
+    }
+    if not counts:
+        raise InputError(f"{listed.name} lists only phrases. Give a list of words.")
+    return replace(listed, counts=counts, counting={**listed.counting, "terms": "words"})
+
+
 def listed_vocabulary(listed: FrequencyList, counting: TermOptions | None) -> Vocabulary:
     """With no `counting`, the entries are taken exactly as they stand."""
-    is_word = term_lengths(listed.counts["term"], listed.counting) == 1
-    listed = replace(listed, counts=listed.counts.filter(is_word))
-    if not len(listed.counts):
-        raise InputError(f"{listed.name} lists only phrases. Give a list of words.")
-    if counting is None:
-        counts, attr = listed.counts["count"].to_numpy(), listed.counting.get("attr") or None
-    else:
-        renamed = comparable_list(listed, counting, None, []).counts
-        counts, attr = np.fromiter(renamed.values(), np.int64), counting.attr
-    whole_size = listed.size if listed.partial else None
-    return Vocabulary(listed.name, Spectrum.of(counts), attr, whole_size=whole_size)
+    attr = listed.counting.get("attr") or None
+    if counting is not None:
+        listed, attr = (
+            as_list(listed, counting, None, Notes(), language_of(listed, None)),
+            counting.attr,
+        )
+    spectrum = Spectrum.of(np.fromiter(listed.counts.values(), np.int64))
+    return Vocabulary(
+        listed.name, spectrum, attr, whole_size=listed.size if listed.partial else None
+    )
 
 
 def counted_vocabulary(finder: TermFinder, name: str) -> Vocabulary:

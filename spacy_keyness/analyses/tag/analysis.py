@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Unpack
 
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.run import Run, Source
+from spacy_keyness.analyses.run import Question
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.corpus.loader import LoadOptions
-from spacy_keyness.corpus.select import Conditions
+from spacy_keyness.corpus.loader import Loader
+from spacy_keyness.corpus.opening import CorpusOptions, open_corpus
 from spacy_keyness.corpus.storage.store import Part
+from spacy_keyness.options import takes
 from spacy_keyness.text.tokens import BOUNDARY, PARAGRAPH_END
 
 
@@ -29,13 +29,20 @@ class Tagged:
         return "".join(self)
 
 
-def tag(corpus: Source, *, where: Conditions = None, **options: Unpack[LoadOptions]) -> Tagged:
+class TagOptions(Question, CorpusOptions):
+    """Write a corpus as CoNLL-U, with lemmas and tags."""
+
+    EXAMPLES = ("speech.txt",)
+
+
+@takes(TagOptions)
+def tag(options: TagOptions) -> Tagged:
     """The tokens as they are counted, with FORM, LEMMA, UPOS and XPOS.
 
     There is a block for each paragraph, or for each sentence where those are known.
     """
-    with Run("tag", options, LoadOptions) as run:
-        return Tagged(run.corpus(corpus, where), run.notes)
+    with Loader(options) as loader:
+        return Tagged(open_corpus(loader, options.corpus, options.where), loader.notes.texts())
 
 
 def _conllu(corpus: Corpus, part: Part) -> str:

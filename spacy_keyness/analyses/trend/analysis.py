@@ -1,41 +1,97 @@
-"""How does a term's use change by day, week, month, year or decade?"""
+"""Trends by day, week, month, year or decade."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Unpack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Protocol, TypedDict, cast, overload
 
 import numpy as np
 
-from spacy_keyness.analyses.following import finder_for, note_absence, run_for
-from spacy_keyness.analyses.run import Options, Source
-from spacy_keyness.analyses.trend.changes import moving_terms
+from spacy_keyness.analyses.run import Question, Run
+from spacy_keyness.analyses.searching import TERM_HELP, SearchOptions, note_absence, search_for
+from spacy_keyness.analyses.trend.changes import changing_terms
 from spacy_keyness.analyses.trend.series import Cells
 from spacy_keyness.arrays import Ints
-from spacy_keyness.compare.scoring import Scoring
-from spacy_keyness.corpus.periods import PERIODS
-from spacy_keyness.corpus.select import Conditions
+from spacy_keyness.compare.options import Alpha
+from spacy_keyness.compare.sides import By
+from spacy_keyness.corpus.corpus import Source
+from spacy_keyness.corpus.opening import open_corpus
+from spacy_keyness.corpus.periods import Period
 from spacy_keyness.corpus.storage.store import Part
-from spacy_keyness.errors import OptionError, check_at_least, check_choice
-from spacy_keyness.output.result import Result
-from spacy_keyness.terms.filters import PartsOfSpeech, parts_of_speech
+from spacy_keyness.errors import OptionError
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import ROWS, Parameters, option, takes
+from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import (
+    MinCount,
+    TermOptions,
+    WordFilters,
+)
 from spacy_keyness.terms.search.hits import Query, hits_of
-from spacy_keyness.terms.search.query import parse_query
-from spacy_keyness.terms.words import Stopwords
 
 
-def trend(
-    corpus: Source,
-    *term: str | Iterable[str],
-    where: Conditions = None,
-    by: str | None = None,
-    period: str | None = None,
-    top: int = 10,
-    min_count: int | None = None,
-    pos: PartsOfSpeech = None,
-    stopwords: Stopwords = None,
-    alpha: float = 0.05,
-    **options: Unpack[Options],
-) -> Result:
+class TrendOptions(Question, Alpha, By, WordFilters, MinCount, SearchOptions):
+    """How does a term's use change over time? With no term: what rises and falls?"""
+
+    EXAMPLES = (
+        'speeches/ iraq "health care" --period year --by party',
+        "speeches/ terror --plot terror.png",
+        "speeches/ --pos NOUN",
+    )
+    HELP: ClassVar = {
+        "alpha": "The intervals miss this share of rates.",
+        "terms": TermOptions.declared["terms"].help,
+    }
+
+    term: str | Iterable[str] = option(TERM_HELP, default=(), kw_only=False, repeatable=True)
+    period: Period | None = option(
+        "One of {choices}. Usually chosen by the dates.", "UNIT", default=None
+    )
+    top: int = option(
+        "With no term: how many terms in each list; 0 for all.",
+        "N",
+        default=10,
+        least=0,
+        panel=ROWS,
+    )
+
+
+class LeftOut(TypedDict):
+    docs: int
+    words: int
+    hits: dict[str, int]
+
+
+class TrendMeta(CorpusMeta):
+    period: str
+    periods: int
+    groups: list[Any]
+    terms: list[str]
+    hits: dict[str, int]
+    undated: LeftOut
+    too_coarse: LeftOut
+    ungrouped: LeftOut
+
+
+class _OfSeveralTerms(Protocol[Parameters]):
+    """Tells a type checker of `*term`, which a dataclass cannot."""
+
+    @overload
+    def __call__(self, *args: Parameters.args, **named: Parameters.kwargs) -> Result[TrendMeta]: ...
+    @overload
+    def __call__(
+        self, corpus: Source, one: str, two: str, /, *more: str, **named: Any
+    ) -> Result[TrendMeta]: ...
+
+
+def _of_several_terms(
+    function: Callable[Parameters, Result[TrendMeta]],
+) -> _OfSeveralTerms[Parameters]:
+    return cast(_OfSeveralTerms[Parameters], function)
+
+
+@_of_several_terms
+@takes(TrendOptions)
+def trend(options: TrendOptions) -> Result[TrendMeta]:
     """For each term, group and period: the count, the rate with its interval, and Savoy's Z.
 
     Z sets a period against the group's other periods. A period with no text is a gap: its `words`
@@ -44,57 +100,54 @@ def trend(
     With no term, the rows are those of the `top` terms that rise and fall most and of each
     period's keywords, told apart by `kind`.
     """
-    typed: list[str | None] = [
+    given = [options.term] if isinstance(options.term, str) else options.term
+    typed: list[Any] = [
         one
-        for given in term
-        for one in (
-            given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        )
+        for each in given
+        for one in (each if isinstance(each, Iterable) and not isinstance(each, str) else [each])
     ]
-    if term and not typed:
+    if given and not typed:
         raise OptionError("The list of terms is empty. Leave it out to find what rises and falls.")
-    if not typed and options.get("pattern") and "terms" not in options:
+    if not typed and options.pattern and options.terms == "both" and "terms" not in options.named:
         typed = [None]
-    if period is not None:
-        check_choice("--period", period, PERIODS)
-    check_at_least("--top", top, 0)
-    check_at_least("--min-count", min_count, 1)
-    parts_of_speech(pos)
-    Scoring(alpha=alpha)
-
-    with run_for("trend", options) as run:
-        texts = run.corpus(corpus, where)
-        finder = finder_for(run, texts) if typed else run.finder(texts)
-        grid = Cells.of(finder.corpus, period, by, alpha)
-        grid.check_room(grid.count * len(typed))
-        counts: dict[str, Ints] = {}
+    if typed:
+        reason = "on a term that you name: it chooses among those that rise and fall. Leave it out."
+        options.refuse("top", "min_count", "pos", "stopwords", reason=reason)
+    by, counting = options.by, options.counting()
+    with Run(__package__, options) as run:
+        texts = open_corpus(run, options.corpus, options.where)
+        finder, queries = (
+            search_for(run, options, texts, typed)
+            if typed
+            else (run.finder_in(texts, counting), [])
+        )
+        cells = Cells.of(finder.corpus, options.period, by, options.alpha)
+        cells.check_room(cells.count * len(typed))
+        counts = _counts(finder, queries) if typed else {}
+        for query in queries:
+            if not counts[query.term].any():
+                note_absence(query, texts, run.notes)
         if typed:
-            queries = [parse_query(finder, one, None, run.notes) for one in typed]
-            counts = _counts(finder, queries)
-            for query in queries:
-                if not counts[query.term].any():
-                    note_absence(query, texts, run.notes)
-            table = grid.series(list(counts), counts.values())
+            table = cells.series(list(counts), counts.values())
         else:
-            table = moving_terms(finder, grid, top, min_count, pos, stopwords)
-        if np.count_nonzero(grid.words.reshape(len(grid.groups), -1), axis=1).max() < 2:
+            table = changing_terms(finder, cells, options.top, options.min_count, options)
+        period = cells.timeline.period
+        if np.count_nonzero(cells.words.reshape(len(cells.groups), -1), axis=1).max() < 2:
             whose = "The dated text" if by is None else "Each group's text"
-            run.notes.append(f"{whose} is all of one {grid.timeline.period}, so nothing changes.")
-        meta = {
-            "corpus": texts.name,
-            "words": finder.corpus.words,
-            "docs": len(texts),
-            "period": grid.timeline.period,
-            "periods": grid.timeline.count,
-            "groups": [] if by is None else grid.groups,
-            "terms": list(counts),
-            "hits": {name: int(found.sum()) for name, found in counts.items()},
-            "attr": finder.counting.attr,
-            **_left_out(grid, by, counts, run.notes),
-        }
-        settings = {"term": typed, "where": where, "by": by, "period": period, "alpha": alpha}
-        filters = {"top": top, "min_count": min_count, "pos": pos, "stopwords": stopwords}
-        return run.result(table, meta, {**settings, **filters}, finder)
+            run.notes.add(f"{whose} is all of one {period}, so nothing changes.")
+        undated, too_coarse, ungrouped = _left_out(cells, by, counts, run.notes)
+        meta = TrendMeta(
+            period=period,
+            periods=cells.timeline.count,
+            groups=[] if by is None else cells.groups,
+            terms=list(counts),
+            hits={name: int(found.sum()) for name, found in counts.items()},
+            undated=undated,
+            too_coarse=too_coarse,
+            ungrouped=ungrouped,
+            **run.corpus_meta(finder, term=typed),
+        )
+        return Result(table, meta, __package__)
 
 
 def _counts(finder: TermFinder, queries: Sequence[Query]) -> dict[str, Ints]:
@@ -110,17 +163,22 @@ def _count_in_part(queries: Sequence[Query], part: Part) -> Ints:
 
 
 def _left_out(
-    grid: Cells, by: str | None, counts: dict[str, Ints], notes: list[str]
-) -> dict[str, Any]:
-    described = {}
-    for name, (chosen, reason) in grid.left_out(by).items():
-        documents, words = int(chosen.sum()), int(grid.sizes[chosen].sum())
+    cells: Cells, by: str | None, counts: dict[str, Ints], notes: Notes
+) -> Iterator[LeftOut]:
+    """The documents that are in no cell, by the reason."""
+    timeline = cells.timeline
+    is_timed = timeline.of_document >= 0
+    for chosen, reason in (
+        (~timeline.is_dated, "no date"),
+        (timeline.is_dated & ~is_timed, f"a date that does not say the {timeline.period}"),
+        (is_timed & (cells.of_document < 0), f"no {by}"),
+    ):
+        documents, words = int(chosen.sum()), int(cells.sizes[chosen].sum())
         hits = {term: int(found[chosen].sum()) for term, found in counts.items()}
-        described[name] = {"docs": documents, "words": words, "hits": hits}
         if documents:
             held = f", {sum(hits.values()):,} hits" if hits else ""
-            notes.append(
+            notes.add(
                 f"Left out, with {reason}: {documents:,} of the {len(chosen):,} documents "
                 f"({words:,} words{held})."
             )
-    return described
+        yield LeftOut(docs=documents, words=words, hits=hits)

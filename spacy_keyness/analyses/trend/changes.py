@@ -6,44 +6,43 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.trend.series import CellCounts, Cells, columns_of
-from spacy_keyness.arrays import Floats, Ints, Mask, highest
-from spacy_keyness.compare.candidates import LARGE_CORPUS, USUAL_MIN_COUNT, min_count_for
-from spacy_keyness.stats.contingency import Table, divide, g2
+from spacy_keyness.analyses.trend.series import CellCounts, Cells, term_counts
+from spacy_keyness.arrays import Floats, Ints, Mask, best_first
+from spacy_keyness.compare.candidates import Candidates
+from spacy_keyness.compare.options import ScoreOptions
+from spacy_keyness.compare.scoring import Scores
+from spacy_keyness.stats.contingency import Table
+from spacy_keyness.stats.rates import drift
 from spacy_keyness.terms.count.matrix import at_least, count_terms
+from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.filters import PartsOfSpeech
 from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import WordFilters
 from spacy_keyness.terms.search.usage import usage_of
-from spacy_keyness.terms.words import Stopwords
+from spacy_keyness.text.terms import Terms
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 KINDS = ("rising", "falling", "keyword")
+_BY_G2 = ScoreOptions()
 
 
-def moving_terms(
-    finder: TermFinder,
-    grid: Cells,
-    top: int,
-    min_count: int | None,
-    pos: PartsOfSpeech,
-    stopwords: Stopwords,
+def changing_terms(
+    finder: TermFinder, cells: Cells, top: int, min_count: int | None, filters: WordFilters
 ) -> pl.DataFrame:
     """Rising and falling terms have a row for each period; a keyword has one, for its own."""
     corpus = finder.corpus
-    if min_count is None and corpus.words >= LARGE_CORPUS:
-        min_count = USUAL_MIN_COUNT
-    keep = at_least(min_count or 1, finder.row_filter(pos, stopwords))
+    minimum = Minimum(min_count, corpus.words)
+    keep = at_least(minimum.floor, finder.row_filter(filters))
     frames, size = [], 0
     for matcher in finder.tables().values():
         counts = count_terms(finder, matcher, Units.by_document(len(corpus)), keep)
         lists = []
-        for group in range(len(grid.groups)):
-            for listed in _lists_of(grid.of_group(group), counts.matrix.tocsr(), top, min_count):
+        for group in range(len(cells.groups)):
+            for listed in _lists_of(cells.of_group(group), counts.matrix.tocsr(), top, minimum):
                 lists.append(listed)
-                grid.check_room(size := size + len(listed))
+                cells.check_room(size := size + len(listed))
         rows = pl.concat(lists)
         terms, numbers = np.unique(rows["index"].to_numpy(), return_inverse=True)
         grams = counts.grams[:, terms]
@@ -55,78 +54,52 @@ def moving_terms(
     return pl.concat(frames).sort(pl.col("kind").cast(pl.Enum(KINDS)), maintain_order=True)
 
 
-def drift(counts: "csr_array", sizes: Ints, periods: Ints) -> Floats:
-    """For each column of documents × terms, how surely its rate goes up (or down) with time.
-
-    With `t` the centred rank of a document's period and `r` its count less the expected count
-    `e`, this is `Σ t r / sqrt(Σ t² r² + Σ t² e)`: Cochran and Armitage's trend statistic, with
-    the scatter between documents added to its variance. One burst brings it to about 1.
-    """
-    words = sizes.astype(np.float64)
-    by_period = np.bincount(periods, words)
-    time = (np.cumsum(by_period) - by_period / 2).take(periods) / words.sum() - 0.5
-    weights = time**2
-    counts = counts.astype(np.float64)
-    rate = counts.sum(axis=0) / words.sum()
-    scatter = (
-        weights @ counts.power(2)
-        - 2 * rate * ((weights * words) @ counts)
-        + rate**2 * (weights @ words**2)
-    )
-    # Rounded, so that terms which tie do so whatever the order of the documents.
-    return divide(time @ counts, np.sqrt(np.maximum(scatter, 0) + rate * (weights @ words))).round(
-        9
-    )
-
-
 def _lists_of(
-    grid: Cells, matrix: "csr_array", top: int, min_count: int | None
+    cells: Cells, matrix: "csr_array", top: int, minimum: Minimum
 ) -> Iterator[pl.DataFrame]:
     """One group's rows of each kind. Their terms are still only an `index` into the matrix."""
-    documents = np.flatnonzero(grid.of_document >= 0)
-    documents = documents[np.argsort(grid.of_document[documents], kind="stable")]
-    periods, own = grid.of_document[documents], matrix[documents]
+    documents = np.flatnonzero(cells.of_document >= 0)
+    documents = documents[np.argsort(cells.of_document[documents], kind="stable")]
+    periods, own = cells.of_document[documents], matrix[documents]
     totals = own.sum(axis=0, dtype=np.int64)
-    is_candidate = totals >= min_count_for(totals, min_count)
-    has_change = np.count_nonzero(grid.words) > 1
+    is_candidate = totals >= minimum.of(totals)
+    has_change = np.count_nonzero(cells.words) > 1
 
-    scores = drift(own, grid.sizes[documents], periods) if has_change else totals * 0.0
+    scores = drift(own, cells.sizes[documents], periods) if has_change else totals * 0.0
     for kind, ranks in (("rising", scores), ("falling", -scores)):
         terms = np.flatnonzero(is_candidate & (ranks > 0))
-        terms = terms[_best(ranks[terms], top)]
-        grid.check_room(len(terms) * grid.count)
-        rows = grid.series([""] * len(terms), columns_of(matrix[:, terms]))
-        yield _labelled(rows, kind, terms.repeat(grid.count), scores[terms].repeat(grid.count))
+        terms = terms[best_first(ranks[terms], top)]
+        cells.check_room(len(terms) * cells.count)
+        rows = cells.series([""] * len(terms), term_counts(matrix[:, terms]))
+        yield _labelled(rows, kind, terms.repeat(cells.count), scores[terms].repeat(cells.count))
     if has_change:
-        found = zip(*_keywords(grid, own, periods, totals, is_candidate, top), strict=True)
+        found = zip(*_keywords(cells, own, periods, totals, is_candidate, top), strict=True)
         terms, scores, *columns = map(np.concatenate, found)
-        rows = grid.rows(pl.Series([""] * len(terms), dtype=pl.String), CellCounts(*columns))
+        rows = cells.rows(pl.Series([""] * len(terms), dtype=pl.String), CellCounts(*columns))
         yield _labelled(rows, "keyword", terms, scores)
 
 
 def _keywords(
-    grid: Cells, matrix: "csr_array", periods: Ints, totals: Ints, is_candidate: Mask, top: int
+    cells: Cells, matrix: "csr_array", periods: Ints, totals: Ints, is_candidate: Mask, top: int
 ) -> Iterator[tuple[Ints, Floats, Ints, Ints, Ints, Ints]]:
     """For each period: the terms that `keywords` would rank first, their G², and their counts."""
-    bounds = matrix.indptr[np.searchsorted(periods, np.arange(grid.count + 1))]
-    words = grid.words.sum()
-    for period in np.flatnonzero(grid.words):
+    bounds = matrix.indptr[np.searchsorted(periods, np.arange(cells.count + 1))]
+    words = cells.words.sum()
+    for period in np.flatnonzero(cells.words):
         held = slice(bounds[period], bounds[period + 1])
         terms, numbers, holding = np.unique(
             matrix.indices[held], return_inverse=True, return_counts=True
         )
         counts = np.bincount(numbers, matrix.data[held]).astype(np.int64)
-        others, size = totals[terms] - counts, grid.words[period]
-        scores = g2(Table(counts, others, size, words - size))
+        others, size = totals[terms] - counts, cells.words[period]
+        unnamed = Terms([], terms[None].astype(np.uint32))
+        scores = Scores(
+            Candidates(unnamed, Table(counts, others, size, words - size), 1), _BY_G2
+        ).values
         rows = np.flatnonzero(is_candidate[terms] & (scores > 0))
-        rows = rows[_best(scores[rows], top)]
-        cells = np.full(len(rows), period)
-        yield terms[rows], scores[rows], cells, counts[rows], holding[rows], others[rows]
-
-
-def _best(scores: Floats, top: int) -> Ints:
-    rows = highest(scores, top)
-    return rows[np.argsort(-scores[rows], kind="stable")][: top or None]
+        rows = rows[best_first(scores[rows], top)]
+        own = np.full(len(rows), period)
+        yield terms[rows], scores[rows], own, counts[rows], holding[rows], others[rows]
 
 
 def _labelled(rows: pl.DataFrame, kind: str, terms: Ints, scores: Floats) -> pl.DataFrame:

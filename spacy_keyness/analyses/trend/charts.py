@@ -6,6 +6,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
+from spacy_keyness.analyses.trend.analysis import TrendMeta
 from spacy_keyness.output.charts.scatter import Size
 from spacy_keyness.output.charts.style import (
     PALETTE,
@@ -98,7 +99,7 @@ def trend_panel(
     )
 
 
-def _named_series(result: Result) -> tuple[list[tuple[str, pl.DataFrame]], list[str]]:
+def _named_series(result: Result[TrendMeta]) -> tuple[list[tuple[str, pl.DataFrame]], list[str]]:
     """A title and the rows for each panel, and what is left out."""
     rows = result.table
     if "kind" not in rows.columns:
@@ -118,7 +119,7 @@ def _named_series(result: Result) -> tuple[list[tuple[str, pl.DataFrame]], list[
     return found, []
 
 
-def _lines(result: Result) -> Chart:
+def _lines(result: Result[TrendMeta]) -> Chart:
     meta = result.meta
     series, notes = _named_series(result)
     title = f"Use by {meta['period']} in {label(meta['corpus'])}"
@@ -145,5 +146,5 @@ def _lines(result: Result) -> Chart:
     return titled(side_by_side(panels, columns, 24), title, notes, 110)
 
 
-def charts(result: Result) -> dict[str, Any]:
+def charts(result: Result[TrendMeta]) -> dict[str, Any]:
     return {"lines": _lines}

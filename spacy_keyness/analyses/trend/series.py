@@ -57,9 +57,9 @@ class Cells:
             raise InputError(f"No dated document has a {by}. Choose another field for --by.")
         present = np.unique(numbers[is_placed])
         cells = np.where(is_placed, np.searchsorted(present, numbers) * timeline.count + cells, -1)
-        grid = cls(timeline, [values[number] for number in present], cells, corpus.sizes, alpha)
-        grid.check_room(grid.count)
-        return grid
+        placed = cls(timeline, [values[number] for number in present], cells, corpus.sizes, alpha)
+        placed.check_room(placed.count)
+        return placed
 
     @property
     def count(self) -> int:
@@ -139,21 +139,8 @@ class Cells:
         by_group = values.reshape(len(self.groups), -1)
         return (by_group.sum(axis=1, keepdims=True) - by_group).ravel()
 
-    def left_out(self, by: str | None) -> dict[str, tuple[Mask, str]]:
-        """The documents that are in no cell, by the reason, and how to say it."""
-        timeline = self.timeline
-        is_timed = timeline.of_document >= 0
-        return {
-            "undated": (~timeline.is_dated, "no date"),
-            "too_coarse": (
-                timeline.is_dated & ~is_timed,
-                f"a date that does not say the {timeline.period}",
-            ),
-            "ungrouped": (is_timed & (self.of_document < 0), f"no {by}"),
-        }
 
-
-def columns_of(matrix: "csr_array") -> Iterator[Ints]:
+def term_counts(matrix: "csr_array") -> Iterator[Ints]:
     """Each column of documents × terms in turn, in full."""
     by_term = matrix.T.tocsr()
     for start, end in pairwise(by_term.indptr):

@@ -1,12 +1,12 @@
 """The views of `trend`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 import polars as pl
 
+from spacy_keyness.analyses.trend.analysis import TrendMeta
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import (
     Column,
@@ -28,7 +28,7 @@ _SPARK = 30
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
-def view(result: Result) -> View:
+def view(result: Result[TrendMeta]) -> View:
     meta, rows = result.meta, result.table
     heading = [f"{meta['corpus']}{size_text(meta['words'], meta['docs'])}, by {meta['period']}"]
     if "kind" in rows:
@@ -83,7 +83,7 @@ def _rate(per_million: float) -> str:
     return decimal(round(per_million, 2))
 
 
-def _discoveries(rows: pl.DataFrame, meta: Mapping[str, Any]) -> Iterator[Section]:
+def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
     rows = rows.with_columns(form=shown_terms(rows, meta["attr"]))
     for group in meta["groups"] or [None]:
         own = rows if group is None else rows.filter(pl.col("group") == group)

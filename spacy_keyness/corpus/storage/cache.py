@@ -17,9 +17,9 @@ from platformdirs import user_cache_path
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from spacy_keyness.corpus.storage.builder import StoreBuilder
-from spacy_keyness.corpus.storage.saved import SUFFIX, CorpusFile, corpus_writer
+from spacy_keyness.corpus.storage.saved import CorpusFile, corpus_writer
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.paths import UNFINISHED
+from spacy_keyness.paths import CORPUS_SUFFIX, UNFINISHED
 from spacy_keyness.text.tokens import Tokens
 
 _DEFAULT_MEGABYTES = 2_000
@@ -47,7 +47,7 @@ def text_key(text: str) -> str:
 def cache_files(folder: Path) -> list[tuple[Path, os.stat_result]]:
     """The cache's files, the most recently used first."""
     files = []
-    for path in (*folder.glob(f"*{SUFFIX}"), *folder.glob(f".*{UNFINISHED}")):
+    for path in (*folder.glob(f"*{CORPUS_SUFFIX}"), *folder.glob(f".*{UNFINISHED}")):
         with suppress(OSError):
             files.append((path, path.stat()))
     return sorted(files, key=lambda file: -file[1].st_mtime)
@@ -73,7 +73,7 @@ class Cache:
         self._places: dict[str, tuple[Path, int]] = {}
         self.write_error: str | None = None
         for folder in folders:
-            for path in folder.glob(f"{self._prefix}-*{SUFFIX}"):
+            for path in folder.glob(f"{self._prefix}-*{CORPUS_SUFFIX}"):
                 with suppress(InputError):
                     self._note_keys(path, CorpusFile(path).table("fields")["id"].to_list())
 
@@ -100,7 +100,7 @@ class Cache:
         if not self._folders or self.write_error:
             return
         folder = self._folders[0]
-        path = folder / f"{self._prefix}-{secrets.token_hex(8)}{SUFFIX}"
+        path = folder / f"{self._prefix}-{secrets.token_hex(8)}{CORPUS_SUFFIX}"
         try:
             folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             folder.mkdir(0o700, exist_ok=True)

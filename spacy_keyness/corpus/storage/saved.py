@@ -24,9 +24,8 @@ from spacy_keyness.corpus.storage.postings import Postings
 from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, Shard, Store
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import written_whole
-from spacy_keyness.text.tokens import Column
+from spacy_keyness.text.tokens import TokenColumn
 
-SUFFIX = ".keyness"
 FORMAT = "spacy-keyness corpus"
 FORMAT_VERSION = 2
 
@@ -180,7 +179,9 @@ class CorpusFile:
 
 class _SavedShard:
     def __init__(self, file: CorpusFile, number: int, extras: list[dict[str, Any]]) -> None:
-        self.extras = [Column(extra["name"], extra["dtype"], extra["missing"]) for extra in extras]
+        self.extras = [
+            TokenColumn(extra["name"], extra["dtype"], extra["missing"]) for extra in extras
+        ]
         self._file = file
         self._number = number
         self._columns: dict[str, NDArray[Any]] = {}
@@ -199,7 +200,7 @@ class _SavedShard:
             return None
         return Postings(*(self._column(name, "<u4") for name in _POSTINGS))
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         for saved in self.extras:
             if saved == column:
                 return self._column(_EXTRA + saved.name, saved.dtype)

@@ -16,9 +16,9 @@ from spacy_keyness.corpus.storage.postings import Postings, search
 from spacy_keyness.text.tokens import (
     BOUNDARY,
     BOUNDARY_TYPES,
-    Column,
     Extras,
     HasColumns,
+    TokenColumn,
     Tokens,
     joined_extras,
 )
@@ -54,7 +54,7 @@ class MemoryShard:
     extras: Extras = field(default_factory=dict)
     postings: None = None
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         return column.among(self.extras, len(self.ids))
 
     @classmethod
@@ -83,10 +83,10 @@ class _ShiftedShard:
         return self.shard.spaces
 
     @property
-    def extras(self) -> Collection[Column]:
+    def extras(self) -> Collection[TokenColumn]:
         return self.shard.extras
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         return self.shard.column(column)
 
 
@@ -109,8 +109,7 @@ class Store:
         return self.types["kind"].to_numpy()
 
     @cached_property
-    def columns(self) -> dict[str, NDArray[Any]]:
-        """The layout as arrays."""
+    def layout_arrays(self) -> dict[str, NDArray[Any]]:
         return {column.name: column.to_numpy() for column in self.layout}
 
     def remember(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -131,7 +130,7 @@ class Store:
     def parts(self, rows: Ints) -> Iterator["Part"]:
         """These documents, cut wherever the shard changes."""
         shards, starts, lengths = (
-            self.columns[name].take(rows) for name in ("shard", "start", "length")
+            self.layout_arrays[name].take(rows) for name in ("shard", "start", "length")
         )
         for first, last in pairwise(run_offsets(shards).tolist()):
             yield Part(self.shards[shards[first]], starts[first:last], lengths[first:last], first)
@@ -152,7 +151,7 @@ class Store:
             [*BOUNDARY_TYPES, *zip(*columns, strict=True)],
             numbers.take(shard.ids),
             shard.spaces,
-            self.columns["length"].take(rows),
+            self.layout_arrays["length"].take(rows),
             shard.extras,
         )
 
@@ -206,7 +205,7 @@ class Part:
     def spaces(self) -> NDArray[np.bool_]:
         return take_stretches(self.shard.spaces, self.starts, self.lengths)
 
-    def column(self, column: Column) -> NDArray[Any]:
+    def column(self, column: TokenColumn) -> NDArray[Any]:
         return take_stretches(self.shard.column(column), self.starts, self.lengths)
 
     def places_of(self, types: NDArray[np.uint32]) -> NDArray[np.int64]:

@@ -27,7 +27,7 @@ def spec_of(chart: Any) -> dict[str, Any]:
 def save_chart(chart: Any, path: str | PathLike[str]) -> None:
     check_chart_path(path)
     content = _drawn(spec_of(chart), Path(path).suffix.lower())
-    with written_whole(Path(path)) as file:
+    with written_whole(path) as file:
         file.write(content)
 
 

@@ -11,7 +11,6 @@ import polars as pl
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.log import quoted
 
-DATE_ORDERS = ("dmy", "mdy", "ymd")
 STANDARD_DATE = re.compile(r"^\d{4}(?:-\d\d){0,2}$")
 
 _MONTH_NAMES = (

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
+from itertools import combinations, islice, pairwise
 from numbers import Real
 from typing import Any
 from urllib.parse import parse_qsl
@@ -17,14 +18,16 @@ from spacy_keyness.read.lists.layouts import Layout
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import Grid
-from spacy_keyness.read.types import FrequencyList
+from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
 from spacy_keyness.text.normalise import even_out_token
+from spacy_keyness.text.terms import Term, written
 
 MAX_SIZE = 2**53
 _LEAST_SHARE_OF_PHRASES = 0.1
 _COMMONEST = 10
 _DWARFING = 50
+_MOST_DIVISIONS = 200
 _FORMULA_GUARD = re.compile(r"'('*[=+\-@\t\r\n])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:[.,]00?)?")
 _DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][+-]?\d{1,2})?")
@@ -57,8 +60,19 @@ def read_list(file: File, grid: Grid, layout: Layout, reading: Reading) -> Frequ
     total = sum(entry.count for entry in words)
     stated = _stated_size(file, layout, commonest, total, reading)
     size = _size(file, layout, stated, total, min(entry.count for entry in entries), reading)
-    counts = _counts(((entry.term, entry.count) for entry in entries), file.label)
-    return FrequencyList(file.name, counts, size, total < size, counting or _lemma_sign(counts))
+    has_lengths = layout.counting is not None and layout.n is not None
+    unstated = int(counting.get("terms", "words") == "words")
+    rows = (
+        (entry.term, _whole(_cell(entry.cells, layout.n or 0), False) or unstated, entry.count)
+        if has_lengths
+        else (entry.term, unstated, entry.count)
+        for entry in entries
+    )
+    counts = _counts(rows, file.label)
+    counting = counting or _lemma_sign(counts)
+    return FrequencyList(
+        file.name, counts, size, total < size, counting, has_lengths or bool(unstated)
+    )
 
 
 def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
@@ -71,13 +85,14 @@ def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
                 f"The count of {quoted(term)} in {name} is {count!r}. "
                 "Counts are whole numbers, zero or more."
             )
-    counts = _counts(((term, int(count)) for term, count in mapping.items()), name)
-    words = counts.filter(~pl.col("term").str.contains(" ", literal=True))
-    if not len(words) or len(words) > (1 - _LEAST_SHARE_OF_PHRASES) * len(counts):
-        return FrequencyList(name, counts, int(counts["count"].sum()), False, _lemma_sign(counts))
+    counts = _counts(((term, 0, int(count)) for term, count in mapping.items()), name)
+    words = [count for term, count in counts.items() if len(term) == 1]
+    if not words or len(words) > (1 - _LEAST_SHARE_OF_PHRASES) * len(counts):
+        counts = {(written(term),): count for term, count in counts.items()}
+        return FrequencyList(name, counts, sum(counts.values()), False, _lemma_sign(counts))
     # Words and phrases together, as the component counts them: the size is that of the words.
     counting = {"terms": "both", "attr": "", **_lemma_sign(counts)}
-    return FrequencyList(name, counts, int(words["count"].sum()), False, counting)
+    return FrequencyList(name, counts, sum(words), False, counting, states_lengths=False)
 
 
 def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyList:
@@ -86,34 +101,51 @@ def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyL
         raise InputError("Only a result of freq, with some rows, can stand for a corpus.")
     counting = dict(parse_qsl(table["counting"][0])) if "counting" in table else {}
     is_partial = table.filter(n=1)["count"].sum() < meta["words"]
-    return FrequencyList(
-        meta["corpus"], table.select("term", "count"), meta["words"], is_partial, counting
-    )
+    counts = _divided({(term, n): count for term, n, count in table["term", "n", "count"].rows()})
+    return FrequencyList(meta["corpus"], counts, meta["words"], is_partial, counting)
 
 
-def _lemma_sign(counts: pl.DataFrame) -> dict[str, str]:
+def _lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
     """A list holds lemmas if *be* is among its commonest terms and dwarfs *is*."""
-    commonest = dict(counts.top_k(_COMMONEST, by="count").rows())
+    commonest = nlargest(_COMMONEST, counts, counts.__getitem__)
     verbs = (known.to_be.split() for known in LANGUAGES.values())
     has_lemmas = len(counts) > _COMMONEST and any(
-        commonest[lemma] > _DWARFING * counts.filter(term=form)["count"].sum()
+        counts[lemma,] > _DWARFING * counts.get((form,), 0)
         for lemma, form in verbs
-        if lemma in commonest
+        if (lemma,) in commonest
     )
     return {"attr": "lemma"} if has_lemmas else {}
 
 
-def _counts(pairs: Iterable[tuple[str, int]], label: str) -> pl.DataFrame:
-    counts: Counter[str] = Counter()
-    for term, count in pairs:
-        if count and (even := even_out_token(term)):
-            counts[even] = counts.get(even, 0) + count
+def _counts(rows: Iterable[tuple[str, int, int]], label: str) -> dict[Term, int]:
+    """From each entry, its number of words (0 if it is not stated) and its count."""
+    counts: dict[tuple[str, int], int] = {}
+    for entry, length, count in rows:
+        if count and (even := even_out_token(entry)):
+            counts[even, length] = counts.get((even, length), 0) + count
     if not counts:
         raise InputError(f"{label} has no term with a count above zero.")
-    if counts.total() > MAX_SIZE:
+    if sum(counts.values()) > MAX_SIZE:
         raise InputError(f"The counts of {label} sum to more than {MAX_SIZE:,}, the limit.")
-    columns = {"term": list(counts), "count": list(counts.values())}
-    return pl.DataFrame(columns, schema={"term": pl.String, "count": pl.Int64})
+    return _divided(counts)
+
+
+def _divided(counts: Mapping[tuple[str, int], int]) -> dict[Term, int]:
+    """Where an entry has spaces to spare, they are inside words that the list has by themselves."""
+
+    def words_of(entry: str, length: int) -> Term:
+        if length == 1:
+            return (entry,)
+        pieces = entry.split(" ")
+        if not 1 < length < len(pieces):
+            return tuple(pieces)
+        for cuts in islice(combinations(range(1, len(pieces)), length - 1), _MOST_DIVISIONS):
+            words = tuple(written(pieces[a:b]) for a, b in pairwise((0, *cuts, len(pieces))))
+            if all(" " not in word or (word, 1) in counts for word in words):
+                break
+        return words
+
+    return {words_of(*key): count for key, count in counts.items()}
 
 
 def _entries(grid: Grid, layout: Layout, reading: Reading) -> Iterator[_Entry]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_keyness.errors import InputError, OptionError, suggest
+from spacy_keyness.paths import user_path
 from spacy_keyness.read.files import File, single_file
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
@@ -146,7 +147,7 @@ class TokenBuilder:
     def _choose_tagset(self, tags: Counter[str]) -> Tagset:
         if named := self._reading.options.tagset:
             tagset = TAGSETS.get(str(named).lower()) or _tagset_from_file(
-                Path(named), self._reading
+                user_path(named), self._reading
             )
             if coverage(tagset, tags) >= 0.5 or (tagset.table and coverage(tagset, tags) > 0):
                 return tagset

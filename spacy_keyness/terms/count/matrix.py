@@ -19,8 +19,8 @@ from spacy_keyness.errors import InputError
 from spacy_keyness.running import Runner
 from spacy_keyness.terms.count.units import Units
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams, side_by_side
 from spacy_keyness.terms.matcher import Matcher
+from spacy_keyness.text.terms import Grams, joined_grams
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array
@@ -58,7 +58,7 @@ class TermMatrix:
         for counts in tables:
             columns.add(counts.matrix)
         return cls(
-            side_by_side([counts.grams for counts in tables]),
+            joined_grams([counts.grams for counts in tables]),
             columns.matrix(),
             tables[0].sizes,
             {length: found for counts in tables for length, found in counts.matches.items()},
@@ -114,7 +114,7 @@ def count_terms(finder: TermFinder, matcher: Matcher, units: Units, keep: Keep) 
     sizes = np.zeros(units.count, np.int64)
     matches = {length: np.zeros(units.count, np.int64) for length in matcher.lengths}
     with ExitStack() as stack:
-        tally = _Tally(stack)
+        tally = _ShardCounts(stack)
         for counted in finder.corpus.map(_count_part, job):
             sizes[counted.units] += counted.sizes
             for length, (rows, found) in counted.lengths.items():
@@ -199,7 +199,7 @@ def _count_part(job: _Job, part: Part) -> _CountedPart:
     return _CountedPart(units, by_unit(numbers, sum_stretches(words != 0, offsets)), lengths)
 
 
-class _Tally:
+class _ShardCounts:
     """The parts' sorted counts, handed out in shares that each hold all rows of their terms."""
 
     def __init__(self, stack: ExitStack) -> None:

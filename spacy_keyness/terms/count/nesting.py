@@ -1,17 +1,17 @@
-"""Which terms lie within longer ones."""
+"""Which terms lie within longer ones, and the parts that a phrase can be cut into."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from spacy_keyness.arrays import Ints, Mask, group_rows
-from spacy_keyness.terms.lexicon import Grams
+from spacy_keyness.arrays import Floats, Ints, Mask, group_rows
+from spacy_keyness.text.terms import Grams
 
 FRAGMENT_PERCENT = 90
 """A term is a fragment if one longer term that holds it has this much of its count, or more."""
 
 
-def fragments(grams: Grams, totals: Ints) -> Mask:
+def fragments(grams: Grams, totals: Ints | Floats) -> Mask:
     """Which of these distinct words and phrases hardly occur outside a longer one of them."""
     is_fragment = np.zeros(grams.shape[1], np.bool_)
     for rows, inner, outer in nestings(grams, grams):
@@ -52,3 +52,22 @@ def places_among(grams: Grams, wanted: Grams) -> Ints:
     places = np.empty(len(order), np.int64)
     places[order] = np.repeat(np.where(firsts < count, firsts, -1), np.diff(offsets))
     return places[count:]
+
+
+def cut_counts(grams: Ints, count: Callable[[Ints], Ints]) -> tuple[Ints, Ints]:
+    """For each cut of each phrase, the counts of what stands left and right of it.
+
+    `count` gives the counts of any runs of words, shaped as `grams` are: a row a slot, 0 to pad.
+    A shorter phrase repeats its last cut.
+    """
+    width, phrases = grams.shape
+    lengths = np.count_nonzero(grams, axis=0)
+    slots = np.arange(width - 1)[:, None]
+    padded = np.vstack([grams, np.zeros_like(grams)])
+    sides: list[Sequence[Ints]] = []
+    for cut in range(1, width):
+        at = np.minimum(cut, lengths - 1)
+        sides.append((np.where(slots < at, grams[:-1], 0), padded[slots + at, np.arange(phrases)]))
+    runs = np.hstack([run for pair in sides for run in pair])
+    counts = count(runs).reshape(width - 1, 2, phrases)
+    return counts[:, 0], counts[:, 1]

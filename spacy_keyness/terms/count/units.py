@@ -27,8 +27,9 @@ class Units:
         return cls(1, np.zeros(documents, np.int64))
 
     @classmethod
-    def by_document(cls, documents: int) -> "Units":
-        return cls(documents, np.arange(documents))
+    def by_document(cls, documents: int, needed: bool = True) -> "Units":
+        """Where they are not `needed`, one unit is cheaper."""
+        return cls(documents, np.arange(documents)) if needed else cls.whole(documents)
 
     @cached_property
     def are_documents(self) -> bool:

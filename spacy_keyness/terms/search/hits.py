@@ -11,6 +11,7 @@ from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.matcher import Matcher, Matches
+from spacy_keyness.terms.patterns import EVERY_NGRAM
 from spacy_keyness.terms.search.usage import Search
 from spacy_keyness.text.tokens import BOUNDARY, WORD
 
@@ -33,6 +34,11 @@ class Query:
     def is_unknown(self) -> bool:
         """Whether the corpus lacks one of its words altogether."""
         return not all(slot.any() for slot in self.slots)
+
+    @property
+    def must_fit(self) -> bool:
+        """Whether its words count only where they fit a pattern."""
+        return bool(self.slots and self.matcher and self.matcher.patterns != (EVERY_NGRAM,))
 
     @cached_property
     def first_types(self) -> NDArray[np.uint32]:

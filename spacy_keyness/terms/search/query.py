@@ -1,6 +1,6 @@
 """A term as people type it, turned into something to search for.
 
-`parse_query(finder, text, terms, notes)` gives a `Query`, whose `find(part)` yields `Matches`.
+`parse_query(finder, text, notes)` gives a `Query`, whose `find(part)` yields `Matches`.
 """
 
 import re
@@ -15,6 +15,7 @@ from spacy_keyness.arrays import Mask, count_rows
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import OptionError
+from spacy_keyness.notes import Notes
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.patterns import EVERY_NGRAM, MAX_WORDS
@@ -33,20 +34,18 @@ _OVERWHELMING = 10
 """How many times commoner another reading must be to win over the term that was typed."""
 
 
-def parse_query(finder: TermFinder, text: str | None, terms: str | None, notes: list[str]) -> Query:
+def parse_query(finder: TermFinder, text: str | None, notes: Notes) -> Query:
     """What to search for: a word, a phrase, a wildcard or, with no text, the finder's patterns.
 
     Text stands for the term that it most often spells: *Taxes* for *tax*. Text that is itself a
     term is that term, unless it is dwarfed: a few mistagged *Jobs* must not hide *job* from one who
     types *jobs*. `term=jobs` is always the term itself. A phrase counts where it fits the phrase
-    patterns, or everywhere if it never does or `terms` is "ngrams" (None: as the finder counts).
+    patterns, or everywhere if it never does or the finder counts n-grams.
     Both are judged on all of the store's documents, so that `--where` never changes what a term
     means. A term that never occurs gives a query that finds nothing, and a note.
     """
     counting = finder.counting
     if text is None:
-        if not counting.own_patterns:
-            raise OptionError('Give a term to look for, or a pattern such as --pattern "JJ tax".')
         label = " | ".join(pattern.text for pattern in counting.own_patterns)
         return Query(label, (), finder.matcher(counting.own_patterns, counting.lengths))
     text = _checked(text)
@@ -61,9 +60,9 @@ def parse_query(finder: TermFinder, text: str | None, terms: str | None, notes: 
     if found is None:
         if not is_word(text) and not _WILDCARD.search(text):
             raise OptionError(f"The term {text!r} has no word in it. Give a word or a phrase.")
-        notes.append(_absence(finder, dictionary, text))
+        notes.add(_absence(finder, dictionary, text))
         return Query(dictionary.fold(text), [np.zeros(len(finder.lexicon.of_type), np.bool_)])
-    return _as_counted(finder, *found, terms or counting.terms, notes)
+    return _as_counted(finder, *found, notes)
 
 
 def _checked(text: str) -> str:
@@ -94,7 +93,7 @@ def _plain_words(
     finder: TermFinder,
     dictionary: Dictionary,
     text: str,
-    notes: list[str],
+    notes: Notes,
     *,
     is_exact: bool = False,
 ) -> tuple[str, list[Mask]] | None:
@@ -103,7 +102,7 @@ def _plain_words(
     if _WILDCARD.search(text):
         divisions = [pieces for pieces in divisions if " ".join(pieces) == dictionary.fold(text)]
     elif drops_marks:
-        notes.append(f"No phrase crosses punctuation, so {text!r} is looked for without it.")
+        notes.add(f"No phrase crosses punctuation, so {text!r} is looked for without it.")
     if not divisions:
         if len(text.split()) > MAX_WORDS:
             raise _too_long(text)
@@ -116,7 +115,7 @@ def _plain_words(
 
 
 def _wildcard_words(
-    finder: TermFinder, dictionary: Dictionary, text: str, notes: list[str]
+    finder: TermFinder, dictionary: Dictionary, text: str, notes: Notes
 ) -> tuple[str, list[Mask]] | None:
     between = r"[ -]+" if finder.counting.hyphens == "split" else " "
     names, slots = [], []
@@ -146,7 +145,7 @@ def _likeliest(
     dictionary: Dictionary,
     text: str,
     divisions: Sequence[Division],
-    notes: list[str],
+    notes: Notes,
     is_exact: bool,
 ) -> Gram | None:
     """Of the terms that the text may stand for, the one that the corpus speaks for."""
@@ -202,7 +201,7 @@ def _likeliest(
         listed = ", ".join(
             f"{count:,} as {_EXACTLY + term!r}" for term, count in sorted(others.items())
         )
-        notes.append(
+        notes.add(
             f"{text!r} is taken as {written[chosen]!r}. The corpus also has that spelling under "
             f"other terms: {listed}. --attr lower goes by the spelling alone."
         )
@@ -234,21 +233,19 @@ def _whole(corpus: Corpus) -> Corpus:
     return replace(corpus, rows=np.arange(len(corpus.store.layout)))
 
 
-def _as_counted(
-    finder: TermFinder, term: str, slots: list[Mask], terms: str, notes: list[str]
-) -> Query:
+def _as_counted(finder: TermFinder, term: str, slots: list[Mask], notes: Notes) -> Query:
     """The query that finds these words where `freq` and `keywords` count them."""
     counting, corpus, length = finder.counting, finder.corpus, len(slots)
     only = range(length, length + 1)
     anywhere = Query(term, slots, _runs(finder, only) if length > 1 else None)
-    if terms not in ("both", "phrases") or not corpus.settings["has_pos"]:
+    if not counting.is_by_pattern or not corpus.settings["has_pos"]:
         return anywhere
     patterns = counting.patterns(corpus.lang)
     has_length = any(pattern.shortest <= length <= pattern.longest for pattern in patterns)
     if counting.own_patterns:
         if has_length and (length > 1 or 1 in counting.lengths):
             return Query(term, slots, finder.matcher(patterns, only))
-        notes.append(
+        notes.add(
             f"--pattern does not apply to {term!r}, which is of another length. To find a word "
             'within a pattern, write it there and give no term: --pattern "JJ tax".'
         )
@@ -263,7 +260,7 @@ def _as_counted(
         elsewhere = _whole(corpus).map(_count_fits, (anywhere, fitting.matcher))
         if not fits and not (is_part and _totals(elsewhere)[1]):
             return anywhere
-        notes.append(
+        notes.add(
             f"{term!r} is counted where it fits a phrase pattern, as in keywords and freq. "
             f"--terms ngrams finds {everywhere - fits:,} more."
         )

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, count_rows, counted_rows, number_rows
 from spacy_keyness.corpus.storage.store import Part
-from spacy_keyness.terms.finder import TermFinder, commonest
-from spacy_keyness.terms.lexicon import Grams, Lexicon
+from spacy_keyness.terms.finder import TermFinder, commonest_value
+from spacy_keyness.terms.lexicon import Lexicon
 from spacy_keyness.terms.matcher import Matcher, Matches
 from spacy_keyness.terms.patterns import EVERY_NGRAM
+from spacy_keyness.text.terms import Grams
 from spacy_keyness.text.tokens import JOINER, WORD
 
 if TYPE_CHECKING:
@@ -104,8 +105,8 @@ def usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, *, hits: bool =
     blank = pl.DataFrame({"term": np.arange(grams.shape[1], dtype=np.uint32)})
     spelled = pl.concat([spelled, blank.with_columns(count=pl.lit(0, pl.Int64))], how="diagonal")
     return Usage(
-        commonest(spelled, "term", "form"),
-        commonest(spelled, "term", "pattern"),
+        commonest_value(spelled, "term", "form"),
+        commonest_value(spelled, "term", "pattern"),
         by_document,
         (np.concatenate(terms), np.concatenate(positions)) if hits else None,
     )

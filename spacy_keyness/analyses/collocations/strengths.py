@@ -7,15 +7,14 @@ from functools import partial
 import numpy as np
 
 from spacy_keyness.arrays import Floats, Ints
-from spacy_keyness.compare.scoring import cut_counts
 from spacy_keyness.stats.association import Association, association_p, pair_table
 from spacy_keyness.stats.significance import benjamini_hochberg
 from spacy_keyness.terms.count.matrix import TermMatrix
-from spacy_keyness.terms.count.nesting import places_among
+from spacy_keyness.terms.count.nesting import cut_counts, places_among
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Grams
 from spacy_keyness.terms.options import FUNCTION_POS
 from spacy_keyness.terms.search.usage import run_counts
+from spacy_keyness.text.terms import Grams
 
 _BLOCK = 200_000
 

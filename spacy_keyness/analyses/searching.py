@@ -1,0 +1,71 @@
+"""What the analyses of a typed term share: its options, and the finder and the query for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from spacy_keyness.analyses.run import Run
+from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.corpus.opening import CorpusOptions
+from spacy_keyness.errors import OptionError
+from spacy_keyness.notes import Notes
+from spacy_keyness.options import option
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.terms.search.hits import Query
+from spacy_keyness.terms.search.query import parse_query
+
+MAX_WINDOW = 100
+TERM_HELP = 'A word or phrase as you would type it, such as Taxes or "health care".'
+
+
+class SearchOptions(TermOptions, CorpusOptions):
+    HELP: ClassVar[Mapping[str, str]] = {
+        "terms": "With ngrams, a phrase counts wherever it stands, and not "
+        "only where it fits a pattern.",
+        "pattern": 'Look for a pattern, such as "JJ tax"; or say which the '
+        "term must fit. Repeatable.",
+    }
+
+    def counting(self, **changes: Any) -> TermOptions:
+        """A pattern of one word needs no `--terms phrases`."""
+        if self.terms == "both" and any(pattern.longest == 1 for pattern in self.own_patterns):
+            changes["terms"] = "phrases"
+        return super().counting(**changes)
+
+
+class OneTermOptions(SearchOptions):
+    term: str | None = option(TERM_HELP, default=None, kw_only=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.term is None and not self.pattern:
+            raise OptionError('Give a term to look for, or a pattern such as --pattern "JJ tax".')
+
+
+def search_for(
+    run: Run, options: SearchOptions, corpus: Corpus, terms: Sequence[str | None]
+) -> tuple[TermFinder, list[Query]]:
+    """None stands for the options' patterns."""
+    counting = options.counting()
+    if counting.terms == "both" and not counting.pattern and not corpus.settings["has_pos"]:
+        # In text without tags, a typed phrase is an n-gram as a matter of course.
+        counting = replace(counting, terms="ngrams")
+    finder = run.finder_in(corpus, counting)
+    queries = [parse_query(finder, term, run.notes) for term in terms]
+    if None not in terms:
+        options.refuse("n", reason="on a term, which has a length of its own. Leave it out.")
+        if not any(query.is_unknown or query.must_fit for query in queries):
+            options.refuse(
+                "pattern",
+                reason="on a term of another length. To find a word within a pattern, write it "
+                'there and give no term: --pattern "JJ tax".',
+            )
+    return finder, queries
+
+
+def note_absence(query: Query, corpus: Corpus, notes: Notes) -> None:
+    """The answer for a term with no hits. For an unknown word, `parse_query` has given it."""
+    if not query.is_unknown:
+        where = " as a match of a pattern" if query.must_fit else ""
+        notes.add(f"{query.term!r} does not occur in {corpus.name}{where}.")

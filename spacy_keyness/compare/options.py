@@ -1,0 +1,107 @@
+"""How two sides are scored and tested, and which of the scored terms are shown."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Literal
+
+from spacy_keyness.errors import OptionError
+from spacy_keyness.options import ROWS, SCORING, Options, option
+from spacy_keyness.stats.measures import MEASURES, MeasureName
+from spacy_keyness.terms.options import FoldNested, MinCount, MinDocs, Top, WordFilters
+
+Test = Literal["documents", "segments", "tokens", "none"]
+NEEDS_PRIOR: tuple[Callable[[Any], bool], str] = (
+    lambda it: MEASURES[it.measure].uses_prior,
+    "on this measure. Use --measure "
+    + " or ".join(name for name, known in MEASURES.items() if known.uses_prior)
+    + ".",
+)
+
+
+def _check_level(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise OptionError(f"--alpha is {alpha}. Give a number between 0 and 1, such as 0.05.")
+
+
+def _check_prior_size(size: float) -> None:
+    if not 0 < size < math.inf:
+        raise OptionError(f"--prior-size is {size}. Give a number above 0.")
+
+
+class Alpha(Options, panel=SCORING):
+    alpha: float = option(
+        "A row is significant if its q is at most this.", "LEVEL", default=0.05, check=_check_level
+    )
+
+
+class Seed(Options, panel=SCORING):
+    seed: int = option("Seeds the shuffles and samples.", "N", default=0, least=0)
+
+
+class OnlySignificant(Options, panel=ROWS):
+    significant: bool = option("Only significant rows.", default=False)
+
+
+class ScoreOptions(Alpha, panel=SCORING):
+    measure: MeasureName = option("What ranks the rows: {choices}.", "NAME", default="g2")
+    yates: bool = option(
+        "Apply Yates' correction to chi2.",
+        default=False,
+        needs=(lambda it: it.measure == "chi2", "but on chi-squared. Add --measure chi2."),
+    )
+    smoothing: float = option(
+        "The k of simple_maths, per million.",
+        "K",
+        default=1.0,
+        least=0,
+        needs=(
+            lambda it: it.measure == "simple_maths",
+            "on this measure. Use --measure simple_maths.",
+        ),
+    )
+    prior_size: float | None = option(
+        "Rescale the prior to this many words.",
+        "N",
+        default=None,
+        check=_check_prior_size,
+        needs=NEEDS_PRIOR,
+    )
+    denominator: Literal["words", "matches"] = option(
+        "Measure phrases against words, or against matches of their length.",
+        "WHAT",
+        default="words",
+    )
+
+
+class CandidateOptions(
+    ScoreOptions, Seed, FoldNested, WordFilters, MinDocs, MinCount, panel=SCORING
+):
+    """Which terms are compared, and how they are tested."""
+
+    test: Literal["auto", Test] = option("Where q comes from: {choices}.", "NAME", default="auto")
+    cluster_by: str | None = option(
+        "Shuffle groups of documents that share this field, such as author.",
+        "FIELD",
+        default=None,
+        needs=(lambda it: it.test in ("auto", "documents"), "on this test. Leave out --test."),
+    )
+    background: Any = option(
+        "The prior of fightin and log_odds_prior: a corpus, a list or general.",
+        "CORPUS",
+        default=None,
+        path="input",
+        needs=NEEDS_PRIOR,
+    )
+
+
+class Selection(OnlySignificant, Top, panel=ROWS):
+    under: bool = option("Show the underused end.", default=False)
+    exclusive: bool = option("Only terms that one side lacks.", default=False)
+    lockwords: bool = option(
+        "The terms that are equally common on both sides.",
+        default=False,
+        needs=(
+            lambda it: not (it.under or it.exclusive or it.significant),
+            "with --under, --exclusive or --significant. Choose one.",
+        ),
+    )

@@ -1,0 +1,79 @@
+"""What a corpus holds, as `info` and a notebook show it."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+import polars as pl
+
+from spacy_keyness.arrays import Mask
+from spacy_keyness.corpus.select import groups_of
+from spacy_keyness.corpus.storage.store import Store
+from spacy_keyness.output.view import Section, View, number_columns, size_text, text_column, whole
+from spacy_keyness.text.tokens import WORD
+
+FIELD_SCHEMA = {"field": pl.String, "docs": pl.Int64, "distinct": pl.Int64, "values": pl.String}
+_VALUES_LISTED = 6
+
+
+class CorpusSummary(TypedDict):
+    corpus: str
+    words: int
+    docs: int | None
+    types: int
+    has_lemmas: NotRequired[bool]
+    has_pos: NotRequired[bool]
+    pipeline: dict[str, str]
+
+
+def pipeline_of(settings: Mapping[str, Any]) -> dict[str, str]:
+    keys = ("lang", "source", "model", "model_version", "components")
+    return {key: settings[key] for key in keys if settings.get(key)}
+
+
+def summary_of(
+    name: str, store: Store, words: int, fields: pl.DataFrame, used: Mask | None
+) -> tuple[CorpusSummary, pl.DataFrame]:
+    """With a row for each field. `used` marks the store's types that occur, unless all do."""
+    forms = store.types["text"].filter((store.kinds == WORD) & (used is None or used))
+    summary = CorpusSummary(
+        corpus=name,
+        words=words,
+        docs=len(fields),
+        types=forms.str.to_lowercase().n_unique(),
+        has_lemmas=store.settings["has_lemmas"],
+        has_pos=store.settings["has_pos"],
+        pipeline=pipeline_of(store.settings),
+    )
+    rows = [_field_row(fields, name) for name in fields.columns]
+    return summary, pl.DataFrame(rows, FIELD_SCHEMA, orient="row")
+
+
+def _field_row(fields: pl.DataFrame, name: str) -> tuple[str, int, int, str]:
+    values, _ = groups_of(fields, name)
+    listed = ", ".join(values) if len(values) <= _VALUES_LISTED else f"{values[0]} ... {values[-1]}"
+    return name, fields[name].count(), len(values), listed
+
+
+def summary_view(summary: CorpusSummary, rows: pl.DataFrame) -> View:
+    if not summary["words"]:
+        return View([f"{summary['corpus']} ({summary['docs']:,} documents, no words)"], [])
+    heading = [
+        summary["corpus"] + size_text(summary["words"], summary["docs"]),
+        f"Distinct word forms: {summary['types']:,}",
+    ]
+    if summary["docs"] is None:
+        return View(heading, [])
+    pipeline = summary["pipeline"]
+    has = ["lemmas"] * summary["has_lemmas"] + ["parts of speech"] * summary["has_pos"]
+    maker = f"{pipeline['model']} {pipeline['model_version']}" if "model" in pipeline else None
+    heading += [
+        f"Language: {pipeline['lang']}",
+        f"Read as: {pipeline['source']}" + (f", tagged by {maker}" if maker else ""),
+        f"Annotation: {' and '.join(has) or 'tokens alone'}",
+    ]
+    columns = [
+        text_column("field", rows["field"], strong=True),
+        *number_columns(rows, ("documents", "docs", whole), ("values", "distinct", whole)),
+        text_column("", rows["values"]),
+    ]
+    return View(heading, [Section("Fields, for --where and --by", columns)])

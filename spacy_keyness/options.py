@@ -1,0 +1,275 @@
+"""How an option is declared. Signatures, the command line and the spaCy config come from that."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cached_property, wraps
+from inspect import Parameter, Signature
+from numbers import Real
+from types import NoneType, UnionType
+from typing import (
+    Any,
+    ClassVar,
+    Literal,
+    ParamSpec,
+    Self,
+    TypeVar,
+    Union,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
+
+from spacy_keyness.errors import OptionError, check_choice
+from spacy_keyness.paths import is_path, sparing
+
+PANELS = (
+    *("Which documents", "What is counted", "Which rows", "Scores and tests"),
+    *("Reading", "Tagging", "Output", "Running"),
+)
+SIDES, COUNTING, ROWS, SCORING, READING, TAGGING, OUTPUT, RUNNING = PANELS
+
+Group = TypeVar("Group", bound="Options")
+Returned = TypeVar("Returned")
+Parameters = ParamSpec("Parameters")
+
+_KIND_NAMES = {bool: "True or False", int: "a whole number", float: "a number", str: "a string"}
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    """`{choices}` stands for a Literal's values. With no help, it is for Python alone."""
+    metavar: str | None = None
+    panel: str = ""
+    flags: tuple[str, ...] = ()
+    """Where they are not just the name with hyphens."""
+    least: float | None = None
+    most: float | None = None
+    check: Callable[[Any], object] | None = None
+    """Raises an OptionError for a value that the type and the bounds let through."""
+    needs: tuple[Callable[[Any], object], str] | None = None
+    """Whether it has any effect beside the other options; and what to say if not."""
+    path: Literal["input", "output"] | None = None
+    repeatable: bool = False
+    bare: str | None = None
+    """The value of the flag where it stands alone."""
+    # The rest is filled in from the field.
+    name: str = ""
+    type: Any = Any
+    default: Any = Parameter.empty
+    is_argument: bool = False
+
+    @property
+    def flag(self) -> str:
+        if self.is_argument and not self.flags:
+            return self.name.upper()
+        no = "no-" * (self.default is True)
+        return self.flags[-1] if self.flags else f"--{no}{self.name.replace('_', '-')}"
+
+    @cached_property
+    def members(self) -> tuple[Any, ...]:
+        return get_args(self.type) if get_origin(self.type) in (Union, UnionType) else (self.type,)
+
+    @cached_property
+    def choices(self) -> list[str]:
+        literals = (member for member in self.members if get_origin(member) is Literal)
+        return list(dict.fromkeys(value for each in literals for value in get_args(each)))
+
+    @cached_property
+    def kinds(self) -> tuple[Any, ...]:
+        """The classes that a value may have, None aside."""
+        kinds = (get_origin(member) or member for member in self.members if member is not NoneType)
+        return tuple(dict.fromkeys(str if kind is Literal else kind for kind in kinds))
+
+    @property
+    def parameter(self) -> Parameter:
+        """A repeatable argument takes all that are left, as `*args` does."""
+        if self.is_argument and self.repeatable:
+            return Parameter(self.name, Parameter.VAR_POSITIONAL, annotation=self.type)
+        kind = Parameter.POSITIONAL_OR_KEYWORD if self.is_argument else Parameter.KEYWORD_ONLY
+        return Parameter(self.name, kind, default=self.default, annotation=self.type)
+
+    def is_default(self, value: Any) -> bool:
+        if self.default is None and (value is False or (isinstance(value, list) and not value)):
+            return True
+        return value is self.default or (isinstance(value, str | Real) and value == self.default)
+
+    def checked(self, value: Any) -> Any:
+        """The value as plain data that can be read more than once."""
+        if (
+            value is self.default
+            or self.type is Any
+            or (value is None and NoneType in self.members)
+        ):
+            return value
+        if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+            value = sorted(value) if isinstance(value, set | frozenset) else list(value)
+        elif hasattr(value, "dtype"):
+            value = value.item()
+        if self.choices:
+            check_choice(self.flag, value, self.choices)
+        elif isinstance(value, int | float) and not isinstance(value, self.kinds):
+            # 1e6 will do for a whole number, and 1 for True.
+            exact = (k for k in self.kinds if k in (bool, int, float) and _converts(value, k))
+            value = next(exact, type(value))(value)
+        if not isinstance(value, self.kinds):
+            wanted = [_KIND_NAMES[kind] for kind in self.kinds if kind in _KIND_NAMES]
+            remedy = " or ".join(wanted or ["what help() shows for it"])
+            raise OptionError(f"{self.flag} is {value!r:.60}. Give {remedy}.")
+        if self.least is not None and not self.least <= value <= (self.most or sys.float_info.max):
+            limit = "or more" if self.most is None else f"to {self.most:,}"
+            raise OptionError(f"{self.flag} is {value}. Give {self.least} {limit}.")
+        if self.check is not None:
+            self.check(value)
+        return value
+
+
+def _converts(number: float, kind: type) -> bool:
+    return abs(number) <= sys.float_info.max and kind(number) == number
+
+
+def option(
+    help: str,
+    metavar: str | None = None,
+    *,
+    default: Any = MISSING,
+    kw_only: bool = True,
+    **more: Any,
+) -> Any:
+    """A field of `Options`, and with `kw_only=False` an argument. `more` are fields of `Option`."""
+    return field(default=default, kw_only=kw_only, metadata={"": Option(help, metavar, **more)})
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
+class Options:
+    """A group of options: a frozen dataclass that checks its values. Groups join by inheritance."""
+
+    declared: ClassVar[dict[str, Option]] = {}
+    """In the order of a signature, and then of the help."""
+    HELP: ClassVar[Mapping[str, str]] = {}
+    """Other words for inherited options."""
+    named: frozenset[str] = frozenset()
+    """Which options the caller named."""
+
+    def __init_subclass__(cls, panel: str = SIDES) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        declared = {
+            name: known
+            for base in cls.__mro__[:0:-1]
+            for name, known in vars(base).get("declared", {}).items()
+        }
+        for own in fields(cls):  # type: ignore[arg-type]
+            known = declared.get(own.name)
+            if own.name in vars(cls).get("__annotations__", ()) or known is None:
+                known = own.metadata[""]
+                known = replace(
+                    known,
+                    name=own.name,
+                    type=own.type,
+                    default=Parameter.empty if own.default is MISSING else own.default,
+                    is_argument=not own.kw_only,
+                    panel=known.panel or panel,
+                )
+            declared[own.name] = (
+                replace(known, help=cls.HELP[own.name]) if own.name in cls.HELP else known
+            )
+        order = sorted(
+            declared.values(), key=lambda it: -1 if it.is_argument else PANELS.index(it.panel)
+        )
+        cls.declared = {known.name: known for known in order}
+
+    def __post_init__(self) -> None:
+        values = vars(self)
+        for name, known in self.declared.items():
+            if values[name] is not known.default:
+                values[name] = known.checked(values[name])
+
+    @classmethod
+    def of(cls, named: Mapping[str, Any], defaults: Mapping[str, Any] = {}) -> Self:
+        """What a caller asks for. Of `defaults`, those that would have no effect are left out."""
+        for name in named.keys() - cls.declared.keys():
+            check_choice("option", name, cls.declared)
+        options = cls(**{**defaults, **named})
+        if idle := options.idle().keys() - named.keys():
+            return cls.of(named, {name: defaults[name] for name in defaults.keys() - idle})
+        vars(options)["named"] = frozenset(named)
+        options.refuse_idle(options)
+        return options
+
+    def part(self, group: type[Group], **changes: Any) -> Group:
+        """These values, as far as that group has them."""
+        shared = group.declared.keys() & self.declared.keys()
+        return group(**{name: getattr(self, name) for name in shared} | changes)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.declared}
+
+    def is_given(self, name: str) -> bool:
+        return name in self.named and not self.declared[name].is_default(getattr(self, name))
+
+    def refuse(self, *names: str, reason: str) -> None:
+        """Stop if one of these options was given, since it would have no effect."""
+        for name in filter(self.is_given, names):
+            raise OptionError(f"{self.declared[name].flag} has no effect {reason}")
+
+    def idle(self) -> dict[str, str]:
+        """The options that are set and lack what they need, each with what to say."""
+        return {
+            name: known.needs[1]
+            for name, known in self.declared.items()
+            if known.needs
+            and not known.is_default(getattr(self, name))
+            and not known.needs[0](self)
+        }
+
+    def refuse_idle(self, used: "Options") -> None:
+        """`used` are the same options as the run has come to use them."""
+        for name, reason in used.idle().items():
+            self.refuse(name, reason=reason)
+
+    def paths(self, role: str) -> list[str | os.PathLike[str]]:
+        values = (
+            getattr(self, name) for name, known in self.declared.items() if known.path == role
+        )
+        return list(filter(is_path, values))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.values() == other.values()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.values().values()))
+
+
+def takes(
+    group: Callable[Parameters, Group],
+) -> Callable[[Callable[[Group], Returned]], Callable[Parameters, Returned]]:
+    """Makes a function of one `Options` into a public one, with a parameter for each option."""
+    kind = cast(type[Group], group)
+
+    def decorate(work: Callable[[Group], Returned]) -> Callable[Parameters, Returned]:
+        parameters = [known.parameter for known in kind.declared.values()]
+        arguments = Signature([each for each in parameters if each.kind < each.KEYWORD_ONLY])
+
+        def call(options: Group) -> Returned:
+            with sparing(options.paths("input"), options.paths("output")):
+                return work(options)
+
+        @wraps(work)
+        def function(*args: Any, **named: Any) -> Returned:
+            bound = arguments.bind_partial(*args).arguments
+            for name in bound.keys() & named.keys():
+                raise TypeError(f"{work.__name__}() got multiple values for argument {name!r}")
+            return call(kind.of(bound | named))
+
+        returned = work.__annotations__["return"]
+        function.__annotations__ = {each.name: each.annotation for each in parameters} | {
+            "return": returned
+        }
+        signature = Signature(parameters, return_annotation=returned)
+        vars(function).update(__signature__=signature, options=kind, call=call)
+        return function
+
+    return decorate

@@ -1,0 +1,87 @@
+"""Lists of our own: made from a corpus, and stamped with how they were counted."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from xxhash import xxh32_hexdigest
+
+from spacy_keyness.corpus.summary import pipeline_of
+from spacy_keyness.errors import InputError
+from spacy_keyness.terms.count.matrix import at_least, count_terms
+from spacy_keyness.terms.count.units import Units
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import TermOptions, WordOptions
+from spacy_keyness.terms.words import conflation_of
+from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.terms import Term
+
+
+def stamp(counting: TermOptions, tagging: Mapping[str, Any]) -> dict[str, str]:
+    """The settings that counts depend on, as short strings."""
+    conflation = conflation_of(counting.conflate, counting.attr)
+    described = counting.described(tagging["lang"], conflation.items())
+    settings = {
+        **described,
+        "pattern": ",".join(sorted(described["pattern"] or [])),
+        "conflate": conflation and xxh32_hexdigest(json.dumps(conflation, sort_keys=True).encode()),
+        **pipeline_of(tagging),
+    }
+    return {key: str(value) for key, value in settings.items() if value}
+
+
+def stamp_text(settings: Mapping[str, str]) -> str:
+    return urlencode(settings, safe=",")
+
+
+def check_same_counting(listed: Mapping[str, str], ours: Mapping[str, str], name: str) -> None:
+    """Refuse a list of our own making that was counted in another way."""
+    keys = ["hyphens"] + (["conflate"] if listed.get("conflate") else [])
+    if "words" not in (listed["terms"], ours["terms"]):
+        keys += ["pattern", "skip_function_words"]
+        have, want = (TermOptions(terms="ngrams", n=side["n"]).lengths for side in (listed, ours))
+        keys += [] if set(want) <= set(have) else ["n"]
+    for key in keys:
+        if listed.get(key) != ours.get(key):
+            flag = TermOptions.declared[key].flag
+            raise InputError(
+                f"{name} was counted with {flag} {listed.get(key, 'unset')}, and the other side "
+                f"with {ours.get(key, 'none')}. Count both in the same way."
+            )
+
+
+def counted_list(finder: TermFinder, name: str) -> FrequencyList:
+    """All of a corpus's terms."""
+    corpus = finder.corpus
+    counts: dict[Term, int] = {}
+    documents: dict[Term, int] = {}
+    matches: dict[int, int] = {}
+    for matcher in finder.tables().values():
+        counted = count_terms(finder, matcher, Units.by_document(len(corpus)), at_least(1))
+        terms = finder.lexicon.terms(counted.grams).tuples()
+        counts.update(zip(terms, counted.totals.tolist(), strict=True))
+        documents.update(zip(terms, counted.ranges.tolist(), strict=True))
+        matches |= {length: int(found.sum()) for length, found in counted.matches.items()}
+    counting = stamp(finder.counting, corpus.settings)
+    return FrequencyList(
+        name,
+        counts,
+        corpus.words,
+        counting=counting,
+        documents=documents,
+        document_count=len(corpus),
+        matches=matches,
+    )
+
+
+def refuse_recounting(listed: FrequencyList, options: WordOptions) -> None:
+    """With no text beside it, a list stays as it was counted, whatever the options ask."""
+    asked = stamp(options.counting(), {"lang": listed.counting.get("lang", "en")})
+    fixed = ("hyphens", "pattern", "skip_function_words")
+    differing = (
+        name for name in fixed if listed.is_ours and asked.get(name) != listed.counting.get(name)
+    )
+    options.refuse(
+        *differing, reason=f"on {listed.name}, which was counted in another way. Give its texts."
+    )
