@@ -1,5 +1,6 @@
-"""Writes commands.md from the commands themselves. A test checks that it is current."""
+"""Writes commands.md from the options' declarations. A test checks that it is current."""
 
+import json
 from collections import defaultdict
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from typer.main import get_command
 
 from spacy_keyness.cli.app import build_app
 from spacy_keyness.options import READING, RUNNING, TAGGING
+from spacy_keyness.pipe.options import ComponentOptions
 
 PAGE = Path(__file__).with_name("commands.md")
 SHARED = (READING, TAGGING, RUNNING)
@@ -53,7 +55,10 @@ def page():
     lines += ["## Options of every command that reads a corpus", ""]
     for panel, rows in shared.items():
         lines += [f"### {panel}", "", *table(list(rows))]
-    return "\n".join(lines)
+    lines += ["## Settings of the component", "", "| Setting | Default | Does |", "|---|---|---|"]
+    for name, known in ComponentOptions.declared.items():
+        lines.append(f"| `{name}` | `{json.dumps(known.default)}` | {known.described} |")
+    return "\n".join([*lines, ""])
 
 
 if __name__ == "__main__":

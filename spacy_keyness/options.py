@@ -1,6 +1,5 @@
 """How an option is declared. Signatures, the command line and the spaCy config come from that."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
@@ -23,7 +22,7 @@ from typing import (
 )
 
 from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.paths import is_path, sparing
+from spacy_keyness.paths import FilePath, is_path, sparing
 
 PANELS = (
     *("Which documents", "What is counted", "Which rows", "Scores and tests"),
@@ -56,11 +55,11 @@ class Option:
     repeatable: bool = False
     bare: str | None = None
     """The value of the flag where it stands alone."""
-    # The rest is filled in from the field.
+    default: Any = None
+    is_argument: bool = False
+    # These are filled in from the field.
     name: str = ""
     type: Any = Any
-    default: Any = Parameter.empty
-    is_argument: bool = False
 
     @property
     def flag(self) -> str:
@@ -68,6 +67,10 @@ class Option:
             return self.name.upper()
         no = "no-" * (self.default is True)
         return self.flags[-1] if self.flags else f"--{no}{self.name.replace('_', '-')}"
+
+    @property
+    def described(self) -> str:
+        return self.help.replace("{choices}", ", ".join(self.choices))
 
     @cached_property
     def members(self) -> tuple[Any, ...]:
@@ -99,11 +102,7 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value as plain data that can be read more than once."""
-        if (
-            value is self.default
-            or self.type is Any
-            or (value is None and NoneType in self.members)
-        ):
+        if self.type is Any or (value is None and NoneType in self.members):
             return value
         if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
             value = sorted(value) if isinstance(value, set | frozenset) else list(value)
@@ -140,7 +139,14 @@ def option(
     **more: Any,
 ) -> Any:
     """A field of `Options`, and with `kw_only=False` an argument. `more` are fields of `Option`."""
-    return field(default=default, kw_only=kw_only, metadata={"": Option(help, metavar, **more)})
+    shown = Parameter.empty if default is MISSING else default
+    known = Option(help, metavar, default=shown, is_argument=not kw_only, **more)
+    return field(default=default, kw_only=kw_only, metadata={"": known})
+
+
+def in_order(options: Iterable[Option]) -> list[Option]:
+    """That of a signature, and then of the help's panels."""
+    return sorted(options, key=lambda it: -1 if it.is_argument else PANELS.index(it.panel))
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
@@ -148,7 +154,6 @@ class Options:
     """A group of options: a frozen dataclass that checks its values. Groups join by inheritance."""
 
     declared: ClassVar[dict[str, Option]] = {}
-    """In the order of a signature, and then of the help."""
     HELP: ClassVar[Mapping[str, str]] = {}
     """Other words for inherited options."""
     named: frozenset[str] = frozenset()
@@ -156,30 +161,14 @@ class Options:
 
     def __init_subclass__(cls, panel: str = SIDES) -> None:
         dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
-        declared = {
-            name: known
-            for base in cls.__mro__[:0:-1]
-            for name, known in vars(base).get("declared", {}).items()
-        }
+        declared = {}
         for own in fields(cls):  # type: ignore[arg-type]
-            known = declared.get(own.name)
-            if own.name in vars(cls).get("__annotations__", ()) or known is None:
-                known = own.metadata[""]
-                known = replace(
-                    known,
-                    name=own.name,
-                    type=own.type,
-                    default=Parameter.empty if own.default is MISSING else own.default,
-                    is_argument=not own.kw_only,
-                    panel=known.panel or panel,
-                )
-            declared[own.name] = (
-                replace(known, help=cls.HELP[own.name]) if own.name in cls.HELP else known
-            )
-        order = sorted(
-            declared.values(), key=lambda it: -1 if it.is_argument else PANELS.index(it.panel)
-        )
-        cls.declared = {known.name: known for known in order}
+            known = own.metadata[""]
+            if not known.name:
+                vars(known).update(name=own.name, type=own.type, panel=known.panel or panel)
+            declared[own.name] = known
+        declared |= {name: replace(declared[name], help=text) for name, text in cls.HELP.items()}
+        cls.declared = {known.name: known for known in in_order(declared.values())}
 
     def __post_init__(self) -> None:
         values = vars(self)
@@ -230,7 +219,7 @@ class Options:
         for name, reason in used.idle().items():
             self.refuse(name, reason=reason)
 
-    def paths(self, role: str) -> list[str | os.PathLike[str]]:
+    def paths(self, role: str) -> list[FilePath]:
         values = (
             getattr(self, name) for name, known in self.declared.items() if known.path == role
         )

@@ -5,13 +5,12 @@ from typing import Any, ClassVar
 
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.loader import Loader, LoadOptions
-from spacy_keyness.corpus.opening import CorpusOptions, open_corpus
 from spacy_keyness.corpus.summary import pipeline_of
 from spacy_keyness.options import COUNTING, READING, ROWS, SCORING, SIDES, TAGGING, Options
 from spacy_keyness.output.result import CorpusMeta, Meta
 from spacy_keyness.paths import is_path
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.terms.options import TermOptions, WordOptions
 from spacy_keyness.version import VERSION
 
 
@@ -31,12 +30,10 @@ class Run(Loader):
         """`package` is the analysis's own, whose last name is the analysis's."""
         super().__init__(options)
         self._package = package
+        self.counting = options.counting() if isinstance(options, WordOptions) else TermOptions()
 
-    def finder(self, options: CorpusOptions, counting: TermOptions) -> TermFinder:
-        return self.finder_in(open_corpus(self, options.corpus, options.where), counting)
-
-    def finder_in(self, corpus: Corpus, counting: TermOptions) -> TermFinder:
-        finder = TermFinder(corpus, counting, self.notes)
+    def finder(self, corpus: Corpus) -> TermFinder:
+        finder = TermFinder(corpus, self.counting, self.notes)
         self.options.refuse_idle(finder.counting)
         return finder
 

@@ -47,11 +47,11 @@ def search_for(
     run: Run, options: SearchOptions, corpus: Corpus, terms: Sequence[str | None]
 ) -> tuple[TermFinder, list[Query]]:
     """None stands for the options' patterns."""
-    counting = options.counting()
+    counting = run.counting
     if counting.terms == "both" and not counting.pattern and not corpus.settings["has_pos"]:
         # In text without tags, a typed phrase is an n-gram as a matter of course.
-        counting = replace(counting, terms="ngrams")
-    finder = run.finder_in(corpus, counting)
+        run.counting = replace(counting, terms="ngrams")
+    finder = run.finder(corpus)
     queries = [parse_query(finder, term, run.notes) for term in terms]
     if None not in terms:
         options.refuse("n", reason="on a term, which has a length of its own. Leave it out.")

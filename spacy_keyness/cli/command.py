@@ -17,7 +17,7 @@ from spacy_keyness.annotate.pipelines import config_options
 from spacy_keyness.cli.console import ProgressBar, say
 from spacy_keyness.cli.showing import OTHER_OUTPUTS, ResultOutput
 from spacy_keyness.errors import OptionError
-from spacy_keyness.options import PANELS, TAGGING, Option, Options, option
+from spacy_keyness.options import TAGGING, Option, Options, in_order, option
 from spacy_keyness.paths import sparing
 from spacy_keyness.terms.options import TermOptions
 
@@ -70,10 +70,7 @@ class Command:
             | (Installing.declared if "install" in declared else {})
             | self._output.declared
         )
-        shown = (known for known in declared.values() if known.help)
-        self.options = sorted(
-            shown, key=lambda it: -1 if it.is_argument else PANELS.index(it.panel)
-        )
+        self.options = in_order(known for known in declared.values() if known.help)
 
     def add_to(self, app: typer.Typer) -> None:
         def callback(context: typer.Context, **values: Any) -> None:
@@ -135,15 +132,14 @@ class Command:
 
 def _parameter(known: Option) -> Parameter:
     kind: Any = known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
-    help = known.help.replace("{choices}", ", ".join(known.choices))
     default = known.default
     if known.is_argument and not known.flags:
-        info = typer.Argument(help=help, show_default=False)
+        info = typer.Argument(help=known.described, show_default=False)
     else:
         flag = f"--{known.name.replace('_', '-')}"
         info = typer.Option(
             *known.flags or [f"{flag}/{known.flag}" if default is True else flag],
-            help=help,
+            help=known.described,
             metavar=known.metavar,
             rich_help_panel=known.panel,
             show_default=kind is not bool and default is not None,

@@ -178,6 +178,7 @@ class Loader:
                 yield from run
                 continue
             tagger = self._tagger = self._tagger or self._new_tagger()
+            self._heeded.update(Pipeline.declared)
             yield from tagger.tag(run)
             if tagger.cache.write_error and tagger.cache.write_error not in notes:
                 notes.append(tagger.cache.write_error)

@@ -78,7 +78,6 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
     """
     from spacy_keyness.output.charts.page import vega_script
 
-    options.counting()
     with Run(keywords.__name__, options) as run:
         vega_script()
         sides = choose_sides(run, options.target, options.reference, options)

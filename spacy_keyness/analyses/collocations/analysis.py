@@ -1,7 +1,7 @@
 """Collocations: phrases, ranked by how well their words hold together."""
 
 from dataclasses import replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -19,7 +19,15 @@ from spacy_keyness.terms.count.matrix import TermMatrix, at_least, count_terms
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.nesting import fragments, nestings
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.options import FoldNested, MinCount, MinDocs, TermOptions, Top, WordFilters
+from spacy_keyness.terms.options import (
+    FoldNested,
+    MinCount,
+    MinDocs,
+    TermOptions,
+    Top,
+    WordFilters,
+    lengths_text,
+)
 from spacy_keyness.text.terms import Grams
 
 RANKINGS = {name: known.label for name, known in ASSOCIATIONS.items()} | {"c_value": "C-value"}
@@ -51,6 +59,17 @@ class CollocationsOptions(
         "What ranks the rows: {choices}.", "NAME", default="g2"
     )
 
+    def counting(self, **changes: Any) -> TermOptions:
+        """With no phrase of one word."""
+        counting = super().counting(terms="phrases" if self.terms == "both" else self.terms)
+        lengths = range(max(counting.lengths[0], 2), counting.lengths.stop)
+        if counting.terms == "words" or not lengths:
+            raise OptionError(
+                "A collocation has two or more words. For single words, use: keyness freq"
+            )
+        self.check_foldable(lengths)
+        return replace(counting, n=lengths_text(lengths))
+
 
 class CollocationsMeta(CorpusMeta):
     measure: str
@@ -68,17 +87,15 @@ def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
     false discovery rate against words that fall in random order.
     """
     is_open, measure = options.terms == "both", options.measure
-    counting = _of_phrases(options.counting(terms="phrases" if is_open else options.terms))
-    options.check_foldable(counting.lengths)
     with Run(__package__, options) as run:
         corpus = open_corpus(run, options.corpus, options.where)
-        if is_open and not (corpus.settings["has_pos"] or counting.own_patterns):
+        if is_open and not (corpus.settings["has_pos"] or options.pattern):
             run.notes.add(
                 "The text has no tags, so all n-grams are ranked, not just noun phrases. "
                 "--stopwords leaves out those that start or end with a stop word."
             )
-            counting = replace(counting, terms="ngrams")
-        finder = run.finder_in(corpus, counting)
+            run.counting = replace(run.counting, terms="ngrams")
+        finder = run.finder(corpus)
         passes = finder.row_filter(options)
         (matcher,) = finder.tables().values()
         usual = Minimum(None, finder.corpus.words)
@@ -121,16 +138,6 @@ def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
             **run.corpus_meta(finder),
         )
         return Result(table, meta, __package__)
-
-
-def _of_phrases(counting: TermOptions) -> TermOptions:
-    """The options with no phrase of one word."""
-    longest = counting.lengths[-1]
-    if counting.terms == "words" or longest < 2:
-        raise OptionError(
-            "A collocation has two or more words. For single words, use: keyness freq"
-        )
-    return replace(counting, n=f"{max(counting.lengths[0], 2)}-{longest}")
 
 
 def _c_values(grams: Grams, totals: Ints, holders: TermMatrix) -> Floats:

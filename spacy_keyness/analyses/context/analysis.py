@@ -1,6 +1,6 @@
 """Savoy's contexts."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.analyses.searching import TERM_HELP
 from spacy_keyness.analyses.term_rows import term_rows
 from spacy_keyness.arrays import Ints, Mask, best_first, stretch_indices
-from spacy_keyness.corpus.opening import CorpusOptions
+from spacy_keyness.corpus.opening import CorpusOptions, open_corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import OptionError
 from spacy_keyness.notes import Notes
@@ -27,6 +27,7 @@ from spacy_keyness.terms.options import (
     MinDocs,
     StopList,
     Stopwords,
+    TermOptions,
     Top,
     WordOptions,
     lengths_text,
@@ -64,6 +65,9 @@ class ContextOptions(
         "Leave out runs that occur less often than this.", "N", default=2, least=1
     )
 
+    def counting(self, **changes: Any) -> TermOptions:
+        return super().counting(terms="ngrams")
+
 
 class ContextMeta(CorpusMeta):
     term: str
@@ -79,11 +83,10 @@ def context(options: ContextOptions) -> Result[ContextMeta]:
     `n` is the number of words in a run: the term's and two more, unless it is given. `wording` is
     the run as it is most often written, and `score` its count over the term's.
     """
-    counting = options.counting(terms="ngrams")
     with Run(__package__, options) as run:
-        finder = run.finder(options, counting)
+        finder = run.finder(open_corpus(run, options.corpus, options.where))
         query = parse_query(finder, options.term, run.notes)
-        lengths = _lengths(query, None if options.n is None else counting.lengths)
+        lengths = _lengths(query, None if options.n is None else run.counting.lengths)
         options.check_foldable(lengths)
         matcher = Surroundings(
             finder, query, lengths, _passed_over(finder, options.stopwords, run.notes)

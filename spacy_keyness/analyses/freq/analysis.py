@@ -56,13 +56,12 @@ def freq(options: FreqOptions) -> Result[FreqMeta]:
     Saved with `top=0`, the result is a frequency list that `keywords` takes as a side: `pm` keeps
     the corpus's size, and `counting` the settings.
     """
-    counting = options.counting()
     with Run(__package__, options) as run:
         source = open_corpus_or_list(run, options.corpus, options.where)
         if isinstance(source, FrequencyList):
             meta = FreqMeta(corpus=source.name, words=source.size, docs=None, **run.meta(None))
             return Result(_listed_rows(source, options), meta, __package__)
-        finder = run.finder_in(source, counting)
+        finder = run.finder(source)
         passes = finder.row_filter(options)
         frames, cut = [], []
         for matcher in finder.tables().values():

@@ -81,7 +81,6 @@ def keywords(options: KeywordsOptions) -> Result[KeywordsMeta]:
     `measure` ranks the rows. `q`, their false discovery rate, comes from shuffling whole documents
     between the sides, so a word that bursts in one document is not taken for a finding.
     """
-    options.counting()
     with Run(__package__, options) as run:
         sides = choose_sides(run, options.target, options.reference, options)
         comparison = Comparison(run, sides, options)

@@ -24,7 +24,7 @@ from spacy_keyness.options import SCORING, option, takes
 from spacy_keyness.output.result import Meta, Result
 from spacy_keyness.stats.growth import Growth, expected_growth, fit_zipf_mandelbrot, interpolate
 from spacy_keyness.stats.vocabulary import Spectrum, Zipf, good_turing, summarise
-from spacy_keyness.terms.options import WordOptions
+from spacy_keyness.terms.options import TermOptions, WordOptions
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.wordlists.counted import refuse_recounting
 
@@ -55,6 +55,9 @@ class ProfileOptions(Question, WordOptions, SideOptions, CorpusOptions, panel=SC
         least=1,
         most=MAX_EXTRAPOLATION,
     )
+
+    def counting(self, **changes: Any) -> TermOptions:
+        return super().counting(terms="words")
 
 
 class Figures(TypedDict):
@@ -123,19 +126,18 @@ def profile(options: ProfileOptions) -> Result[ProfileMeta]:
         for listed in () if has_text else sources:
             assert isinstance(listed, FrequencyList)
             refuse_recounting(listed, options)
-        counting = options.counting(terms="words")
         recounts = (
             has_text or "attr" in options.named or options.attr != "lemma" or options.conflate
         )
         if recounts:
-            counting = common_counting(
-                counting, sources, run.notes, text_pairs(sides) if sides else ()
+            run.counting = common_counting(
+                run.counting, sources, run.notes, text_pairs(sides) if sides else ()
             )
 
         def vocabulary_of(source: Corpus | FrequencyList) -> Vocabulary:
             if isinstance(source, Corpus):
-                return counted_vocabulary(run.finder_in(source, counting), source.name)
-            return listed_vocabulary(source, counting if recounts else None)
+                return counted_vocabulary(run.finder(source), source.name)
+            return listed_vocabulary(source, run.counting if recounts else None)
 
         vocabularies = _named_apart(list(map(vocabulary_of, sources)))
         check_counted_alike(vocabularies)
@@ -150,7 +152,7 @@ def profile(options: ProfileOptions) -> Result[ProfileMeta]:
             for each in vocabularies
         ]
         top = vocabularies[0] if options.by is None else vocabulary_of(whole)
-        about = run.meta(run.finder_in(whole, counting) if isinstance(whole, Corpus) else None)
+        about = run.meta(run.finder(whole) if isinstance(whole, Corpus) else None)
         meta = ProfileMeta(
             corpus=top.name, **_figures(top), equal_size=equal_size, profiles=profiles, **about
         )

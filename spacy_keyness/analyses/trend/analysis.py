@@ -113,13 +113,11 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
     if typed:
         reason = "on a term that you name: it chooses among those that rise and fall. Leave it out."
         options.refuse("top", "min_count", "pos", "stopwords", reason=reason)
-    by, counting = options.by, options.counting()
+    by = options.by
     with Run(__package__, options) as run:
         texts = open_corpus(run, options.corpus, options.where)
         finder, queries = (
-            search_for(run, options, texts, typed)
-            if typed
-            else (run.finder_in(texts, counting), [])
+            search_for(run, options, texts, typed) if typed else (run.finder(texts), [])
         )
         cells = Cells.of(finder.corpus, options.period, by, options.alpha)
         cells.check_room(cells.count * len(typed))
