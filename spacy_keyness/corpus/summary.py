@@ -8,7 +8,9 @@ import polars as pl
 from spacy_keyness.arrays import Mask
 from spacy_keyness.corpus.select import groups_of
 from spacy_keyness.corpus.storage.store import Store
-from spacy_keyness.output.view import Section, View, number_columns, size_text, text_column, whole
+from spacy_keyness.output.columns import numbers, text_column
+from spacy_keyness.output.phrasing import size_text
+from spacy_keyness.output.view import Section, View
 from spacy_keyness.text.tokens import WORD
 
 FIELD_SCHEMA = {"field": pl.String, "docs": pl.Int64, "distinct": pl.Int64, "values": pl.String}
@@ -56,13 +58,13 @@ def _field_row(fields: pl.DataFrame, name: str) -> tuple[str, int, int, str]:
 
 def summary_view(summary: CorpusSummary, rows: pl.DataFrame) -> View:
     if not summary["words"]:
-        return View([f"{summary['corpus']} ({summary['docs']:,} documents, no words)"], [])
+        return View([f"{summary['corpus']} ({summary['docs']:,} documents, no words)"])
     heading = [
         summary["corpus"] + size_text(summary["words"], summary["docs"]),
         f"Distinct word forms: {summary['types']:,}",
     ]
     if summary["docs"] is None:
-        return View(heading, [])
+        return View(heading)
     pipeline = summary["pipeline"]
     has = ["lemmas"] * summary["has_lemmas"] + ["parts of speech"] * summary["has_pos"]
     maker = f"{pipeline['model']} {pipeline['model_version']}" if "model" in pipeline else None
@@ -73,7 +75,7 @@ def summary_view(summary: CorpusSummary, rows: pl.DataFrame) -> View:
     ]
     columns = [
         text_column("field", rows["field"], strong=True),
-        *number_columns(rows, ("documents", "docs", whole), ("values", "distinct", whole)),
+        *numbers(rows, "docs", "distinct", docs="documents", distinct="values"),
         text_column("", rows["values"]),
     ]
     return View(heading, [Section("Fields, for --where and --by", columns)])

@@ -31,11 +31,11 @@ def _section_html(section: Section) -> str:
     header = "".join(_cell("th", column.header, column) for column in columns)
     rows = []
     for number, row in enumerate(zip_longest(*(column.cells for column in columns), fillvalue="")):
-        is_muted = number < len(section.muted) and section.muted[number]
+        style = f' style="{_FAINT}"' if number in section.muted else ""
         cells = "".join(
             _cell("td", text, column) for text, column in zip(row, columns, strict=True)
         )
-        rows.append(f'<tr style="{_FAINT}">{cells}</tr>' if is_muted else f"<tr>{cells}</tr>")
+        rows.append(f"<tr{style}>{cells}</tr>")
     return (
         f'<div style="max-width:100%;overflow-x:auto">{title}<table style="margin:0">'
         f"<thead><tr>{header}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
@@ -44,9 +44,8 @@ def _section_html(section: Section) -> str:
 
 
 def _cell(tag: str, text: str, column: Column) -> str:
-    align = "center" if column.align == "centre" else column.align
     weight = ";font-weight:600" if column.strong else ""
-    style = f"padding:.25em .6em;text-align:{align};white-space:nowrap{weight}"
+    style = f"padding:.25em .6em;text-align:{column.align};white-space:nowrap{weight}"
     return f'<{tag} style="{style}">{_text(text)}</{tag}>'
 
 

@@ -37,7 +37,7 @@ def view_text(
 
 def first_rows(section: Section) -> Section:
     columns = [replace(column, cells=column.cells[:BRIEF_ROWS]) for column in section.columns]
-    return replace(section, columns=columns, muted=section.muted[:BRIEF_ROWS])
+    return replace(section, columns=columns)
 
 
 def _wrapped(lines: Iterable[str], width: int) -> list[str]:
@@ -57,13 +57,10 @@ def _section_lines(section: Section, width: int, styled: bool) -> Iterator[str]:
     texts = [[printable(text) for text in (column.header, *column.cells)] for column in columns]
     widths = _fitted([max(map(cell_len, cells)) for cells in texts], columns, width)
     for number, row in enumerate(zip_longest(*texts, fillvalue="")):
-        is_muted = 0 < number <= len(section.muted) and section.muted[number - 1]
+        is_muted = number - 1 in section.muted
+        is_bold = styled and number > 0 and not is_muted
         cells = [
-            _styled(
-                _cell(text, column, size),
-                _BOLD,
-                styled and column.strong and number > 0 and not is_muted,
-            )
+            _styled(_cell(text, column, size), _BOLD, is_bold and column.strong)
             for text, column, size in zip(row, columns, widths, strict=True)
         ]
         line = GAP.join(cells).rstrip()
@@ -92,9 +89,8 @@ def _cell(text: str, column: Column, size: int) -> str:
         if column.align == "right":
             return "…" + set_cell_size(text[::-1], size - 1)[::-1]
         return set_cell_size(text, size - 1) + "…"
-    spare = size - cell_len(text)
-    before = {"left": 0, "centre": spare // 2, "right": spare}[column.align]
-    return " " * before + text + " " * (spare - before)
+    spare = " " * (size - cell_len(text))
+    return spare + text if column.align == "right" else text + spare
 
 
 def _styled(text: str, style: str, styled: bool) -> str:

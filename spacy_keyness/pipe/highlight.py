@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.output.notebook import NOT_MATHS
-from spacy_keyness.output.view import decimal, printable
+from spacy_keyness.output.phrasing import decimal
+from spacy_keyness.output.view import printable
 from spacy_keyness.pipe.extensions import scored_terms
 from spacy_keyness.stats.measures import MEASURES
 from spacy_keyness.terms.options import Top

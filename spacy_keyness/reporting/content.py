@@ -12,18 +12,12 @@ from spacy_keyness.analyses.keywords.charts import NOTES, Compared
 from spacy_keyness.analyses.keywords.rows import KEYWORD_SCHEMA
 from spacy_keyness.analyses.trend.charts import trend_panel
 from spacy_keyness.output.charts.bars import bar_panel
-from spacy_keyness.output.charts.clipping import clipped
+from spacy_keyness.output.charts.labels import clipped, distinct_labels
 from spacy_keyness.output.charts.saving import spec_of
-from spacy_keyness.output.charts.style import PALETTE, distinct_labels, records
-from spacy_keyness.output.view import table_name
+from spacy_keyness.output.charts.style import PALETTE, records
+from spacy_keyness.output.phrasing import table_name
 from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.listings import (
-    LEAST_TOGETHER,
-    LINES,
-    LONGEST_TERM,
-    WINDOW,
-    Listing,
-)
+from spacy_keyness.reporting.listings import LEAST_TOGETHER, LINES, LONGEST_TERM, WINDOW, Listing
 from spacy_keyness.reporting.names import public
 
 _SIZES = {"wide": (520, 320), "narrow": (290, 300)}
@@ -72,7 +66,7 @@ class Content:
             self._specs["trend"] = spec_of(chart)
 
     def _named(self, listing: Listing) -> Compared:
-        return Compared(*self._names, listing.compared.measure, listing.compared.tested)
+        return Compared.of(listing.about, *self._names)
 
     def within(self, extent: Extent) -> dict[str, Any]:
         findings = self._findings
@@ -207,6 +201,5 @@ def listed_rows(findings: Findings, extent: Extent) -> pl.DataFrame:
     """The rows of `keywords` that are in the page, in their order."""
     return pl.concat(
         listing.rows.head(extent.terms(listing)).sort("rank").drop("rank", "name", "inflected")
-        for listings in findings.listings
-        for listing in listings
+        for listing in findings.all_listings
     )

@@ -22,6 +22,7 @@ from spacy_keyness.reporting.names import public
 from spacy_keyness.terms.options import WordOptions
 
 MOST_GROUPS = 24
+MOST_PERIODS = 120
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ class Findings:
     def has_groups(self) -> bool:
         return "groups" in self.result.meta
 
-
-MOST_PERIODS = 120
+    @property
+    def all_listings(self) -> list[Listing]:
+        return [listing for listings in self.listings for listing in listings]
 
 
 def timeline_for(corpus: Corpus, period: str | None, notes: Notes) -> Timeline | None:
@@ -104,16 +106,9 @@ def findings_of(
             undated = int(np.count_nonzero(timeline.of_document < 0))
         described.append(pair)
     listings = listings_of(every, comparison, timeline, excerpts)
+    vocabulary = _vocabulary(comparison)
     return Findings(
-        every,
-        corpus,
-        listings,
-        described,
-        timeline,
-        undated,
-        _vocabulary(comparison),
-        excerpts,
-        all_groups,
+        every, corpus, listings, described, timeline, undated, vocabulary, excerpts, all_groups
     )
 
 

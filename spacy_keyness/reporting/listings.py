@@ -1,6 +1,5 @@
 """What the page holds: a bounded choice of terms, and how each side uses them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,22 +8,22 @@ import polars as pl
 
 from spacy_keyness.analyses.collocates.neighbours import NeighbourOptions, top_collocates
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
-from spacy_keyness.analyses.keywords.charts import Compared, rows_of_table
+from spacy_keyness.analyses.keywords.charts import Compared
+from spacy_keyness.analyses.keywords.view import rows_of_table
 from spacy_keyness.analyses.kwic.lines import sample_lines
 from spacy_keyness.analyses.trend.series import Cells, term_counts
 from spacy_keyness.arrays import Ints
 from spacy_keyness.compare.comparison import Comparison
-from spacy_keyness.compare.options import CandidateOptions, Selection
+from spacy_keyness.compare.options import Selection
 from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.periods import Timeline
-from spacy_keyness.output.charts.clipping import clipped
+from spacy_keyness.output.charts.labels import clipped
+from spacy_keyness.output.columns import shown_terms
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import shown_terms
 from spacy_keyness.reporting.spellings import other_spellings
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.options import WordFilters
 from spacy_keyness.terms.search.usage import usage_of
 from spacy_keyness.text.terms import Grams
 
@@ -77,26 +76,19 @@ def listings_of(
     every: Result[KeywordsMeta], comparison: Comparison, timeline: Timeline | None, excerpts: bool
 ) -> list[list[Listing]]:
     """From all rows of `keywords`: for each contrast, its tables."""
-    meta, finder, options, outcomes = (
-        every.meta,
-        comparison.finder,
-        comparison.options,
-        comparison.outcomes,
-    )
+    meta, finder, outcomes = every.meta, comparison.finder, comparison.outcomes
     # People search for words more than for phrases.
     weights = [3 if table["terms"] == "words" else 2 for table in meta["tables"]]
     leading = max(_LEADING // len(outcomes), _FEWEST_LEADING)
     found = []
     for contrast, _, tables in outcomes:
         group = comparison.sides.group_of(contrast)
-        rows = every.table if group is None else every.table.filter(group=group)
         listings = []
         for about, weight in zip(meta["tables"], weights, strict=True):
             if about["group"] != group:
                 continue
-            names = contrast.target.name, contrast.reference.name
-            compared = Compared(*names, about["measure"], about["significant"] is not None)
-            ranked = rows_of_table(rows, about["terms"], meta).with_row_index("rank")
+            compared = Compared.of(about, contrast.target.name, contrast.reference.name)
+            ranked = rows_of_table(every.table, about, meta).with_row_index("rank")
             room = MOST_TERMS * weight // sum(weights)
             chosen = ranked[_choose(ranked, compared, room)]
             chosen = chosen.with_columns(inflected=other_spellings(finder, chosen["term"]))
@@ -108,21 +100,10 @@ def listings_of(
             listings.append(listing)
             if finder is None or not len(chosen):
                 continue
-            scores, matcher = tables[about["terms"]], finder.tables()[about["terms"]]
-            terms = scores.candidates.terms[
-                scores.chosen(Selection(top=0))[chosen["rank"].to_numpy()]
-            ]
-            grams = finder.lexicon.grams_of(terms)
-            walk = _MOST_HITS_WALKED // len(outcomes)
-            _add_uses(listing, finder, matcher, grams, contrast, options, excerpts, walk)
-            if timeline is not None:
-                _add_trends(
-                    listing,
-                    finder,
-                    matcher,
-                    grams,
-                    cells_of(finder.corpus, contrast, timeline, options.alpha),
-                )
+            scores = tables[about["terms"]]
+            numbers = scores.chosen(Selection(top=0))[chosen["rank"].to_numpy()]
+            grams = finder.lexicon.grams_of(scores.candidates.terms[numbers])
+            _add_uses(listing, comparison, contrast, grams, timeline, excerpts)
         found.append(listings)
     return found
 
@@ -150,79 +131,58 @@ def _backdrop(ranked: pl.DataFrame, chosen: pl.DataFrame, most: int) -> pl.DataF
 
 def _add_uses(
     listing: Listing,
-    finder: TermFinder,
-    matcher: Matcher,
-    grams: Grams,
+    comparison: Comparison,
     contrast: Contrast,
-    options: CandidateOptions,
+    grams: Grams,
+    timeline: Timeline | None,
     excerpts: bool,
-    most_hits: int,
 ) -> None:
+    finder, options = comparison.finder, comparison.options
+    assert finder is not None
+    matcher = finder.tables()[listing.about["terms"]]
+    most_hits = _MOST_HITS_WALKED // len(comparison.outcomes) // len(ROLES)
+    nearby = NeighbourOptions(top=COLLOCATES, min_count=LEAST_TOGETHER, stopwords=options.stopwords)
     for side, role in enumerate(ROLES):
         if contrast[side].listed is not None:
             continue
-        mask = contrast[side].documents
-        own = finder.within(mask)
+        mask, uses = contrast[side].documents, [sides[side] for sides in listing.uses]
+        own, documents = finder.within(mask), np.flatnonzero(mask)
         counts = listing.rows[role].fill_null(0).to_numpy()
         used = np.flatnonzero(counts)
-        if excerpts and len(used):
-            documents = np.flatnonzero(mask)
-            for tier in range(len(LINES)):
-                numbers = used[listing.tiers()[used] == tier]
-                for index, lines in _lines(
-                    own, matcher, grams[:, numbers], tier, options.seed, documents
-                ):
-                    listing.uses[numbers[index]][side]["lines"] = lines
+        for tier in np.unique(listing.tiers()[used]) if excerpts else ():
+            numbers = used[listing.tiers()[used] == tier]
+            most, window = LINES[tier], _CONTEXT_WORDS[tier]
+            rows = sample_lines(
+                own, matcher, grams[:, numbers], most, seed=options.seed, window=window
+            )
+            for row in rows.iter_rows(named=True):
+                uses[numbers[row["index"]]].setdefault("lines", []).append(_line(row, documents))
 
         # The rarest first, and leading terms sooner than their counts would have it.
         cost = counts[used] / np.where(used < listing.leading, 20, 1)
         used = used[np.argsort(cost, kind="stable")]
-        fits = np.cumsum(counts[used]) <= most_hits // len(ROLES)
+        fits = np.cumsum(counts[used]) <= most_hits
         for number in used[~fits]:
-            listing.uses[number][side]["tooCommon"] = True
-        used = used[fits]
-        for index, near in _collocates(own, matcher, grams[:, used], options):
-            listing.uses[used[index]][side]["collocates"] = near
+            uses[number]["tooCommon"] = True
+        if len(used := used[fits]):
+            rows = top_collocates(own, matcher, grams[:, used], nearby, WINDOW)
+            names = shown_terms(rows, finder.counting.attr)
+            for index, name, count in zip(rows["index"], names, rows["count"], strict=True):
+                collocate = [clipped(name, LONGEST_TERM), count]
+                uses[used[index]].setdefault("collocates", []).append(collocate)
+    if timeline is not None:
+        cells = cells_of(finder.corpus, contrast, timeline, options.alpha)
+        _add_trends(listing, finder, matcher, grams, cells)
 
 
-def _lines(
-    finder: TermFinder, matcher: Matcher, grams: Grams, tier: int, seed: int, documents: Any
-) -> Iterator[tuple[int, list[list[Any]]]]:
-    """Each term's lines: the document's number in the whole corpus, and the three texts."""
-    if not grams.shape[1]:
-        return
-    most, window = LINES[tier], _CONTEXT_WORDS[tier]
-    lines = sample_lines(finder, matcher, grams, most, seed=seed, window=window)
-    found: dict[int, list[list[Any]]] = {}
-    columns = lines["index"], documents[lines["document"].to_numpy()].tolist()
-    for index, document, left, match, right in zip(
-        *columns, lines["left"], lines["match"], lines["right"], strict=True
-    ):
-        found.setdefault(index, []).append(
-            [
-                document,
-                clipped(left, _LONGEST_CONTEXT, keep_end=True),
-                clipped(match, LONGEST_TERM),
-                clipped(right, _LONGEST_CONTEXT),
-            ]
-        )
-    yield from found.items()
-
-
-def _collocates(
-    finder: TermFinder, matcher: Matcher, grams: Grams, filters: WordFilters
-) -> Iterator[tuple[int, list[list[Any]]]]:
-    if not grams.shape[1]:
-        return
-    options = NeighbourOptions(
-        top=COLLOCATES, min_count=LEAST_TOGETHER, stopwords=filters.stopwords
-    )
-    rows = top_collocates(finder, matcher, grams, options, WINDOW)
-    found: dict[int, list[list[Any]]] = {}
-    names = shown_terms(rows, finder.counting.attr)
-    for index, name, count in zip(rows["index"], names, rows["count"], strict=True):
-        found.setdefault(index, []).append([clipped(name, LONGEST_TERM), count])
-    yield from found.items()
+def _line(row: dict[str, Any], documents: Ints) -> list[Any]:
+    """The document's number in the whole corpus, and the three texts."""
+    return [
+        int(documents[row["document"]]),
+        clipped(row["left"], _LONGEST_CONTEXT, keep_end=True),
+        clipped(row["match"], LONGEST_TERM),
+        clipped(row["right"], _LONGEST_CONTEXT),
+    ]
 
 
 def _add_trends(

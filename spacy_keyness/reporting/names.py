@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from spacy_keyness.compare.comparison import ComparisonOptions
-from spacy_keyness.output.charts.clipping import clipped
+from spacy_keyness.output.charts.labels import clipped
 
 LONGEST_NAME = 60
 

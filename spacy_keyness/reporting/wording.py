@@ -6,18 +6,12 @@ from typing import Any
 import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
-from spacy_keyness.analyses.keywords.view import TEST_WORDING
-from spacy_keyness.output.charts.clipping import clipped
-from spacy_keyness.output.view import counted, size_text, table_name
+from spacy_keyness.analyses.keywords.view import tests_used
+from spacy_keyness.output.charts.labels import clipped
+from spacy_keyness.output.phrasing import counted, size_text, table_name
 from spacy_keyness.reporting.content import Extent
 from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.listings import (
-    LEAST_TOGETHER,
-    LONGEST_TERM,
-    ROLES,
-    WINDOW,
-    Listing,
-)
+from spacy_keyness.reporting.listings import LEAST_TOGETHER, LONGEST_TERM, ROLES, WINDOW, Listing
 from spacy_keyness.reporting.names import public_settings
 from spacy_keyness.stats.measures import MEASURES
 
@@ -42,11 +36,9 @@ def title_of(findings: Findings) -> str:
 def answer(findings: Findings) -> str:
     if findings.has_groups:
         shown, every = len(findings.sides), findings.all_groups
-        which = (
-            counted(shown, "group")
-            if shown == every
-            else f"the {shown} largest of {every:,} groups"
-        )
+        which = counted(shown, "group")
+        if shown != every:
+            which = f"the {shown} largest of {every:,} groups"
         return f"What sets each of {which} apart."
     tested = [each.about for each in findings.listings[0] if each.compared.tested]
     if not tested:
@@ -201,7 +193,7 @@ def methods(findings: Findings) -> str:
 
 
 def _counting(findings: Findings, settings: Mapping[str, str]) -> list[str]:
-    tables = [each.about for listings in findings.listings for each in listings]
+    tables = [each.about for each in findings.all_listings]
     kinds = {table["terms"] for table in tables}
     sentences = [f"Words were counted as {_COUNTED[findings.result.meta['attr']]}."]
     if "phrases" in kinds and "pattern" in settings:
@@ -223,20 +215,18 @@ def _counting(findings: Findings, settings: Mapping[str, str]) -> list[str]:
 
 
 def _testing(meta: KeywordsMeta, settings: Mapping[str, str]) -> str:
-    tests = [TEST_WORDING[test] for test in meta["test"].split(",") if test != "none"]
+    tests = tests_used(meta["test"], settings.get("cluster_by"))
     if not tests:
         return "Significance was not tested."
-    if "cluster_by" in settings:
-        tests = [f"shuffling groups of documents by {settings['cluster_by']} between the sides"]
     seed = "" if meta["test"] == "tokens" else f" (seed {settings['seed']})"
     return (
-        f"The false discovery rate q came from {'; or '.join(tests)}{seed}, and a term with "
+        f"The false discovery rate q came from {tests}{seed}, and a term with "
         f"q ≤ {settings['alpha']} counted as significant."
     )
 
 
 def left_out(findings: Findings, extent: Extent) -> list[str]:
-    listings = [each for listings in findings.listings for each in listings]
+    listings = findings.all_listings
     held = sum(map(extent.terms, listings))
     ranked = sum(each.about["candidates"] for each in listings)
     is_cut = any(each.about["min_count"] > 1 for each in listings)

@@ -1,31 +1,24 @@
 """The charts of `collocates`: their strength, and where they stand beside the term."""
 
 import re
-from typing import Any
 
 import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.collocates.analysis import CollocatesMeta
-from spacy_keyness.output.charts.bars import MOST_BARS, ROW_HEIGHT, shared_domain
-from spacy_keyness.output.charts.ranked import first_of, ranking
-from spacy_keyness.output.charts.style import (
-    FONT_SIZE,
-    INK,
-    MOST_GROUPS,
-    TARGET,
+from spacy_keyness.output.charts.bars import MOST_BARS, ROW_HEIGHT, first_of, ranking, shared_domain
+from spacy_keyness.output.charts.figure import (
     Chart,
-    axis,
-    data,
-    label,
-    labels,
+    Charts,
+    layered,
     nothing_to_draw,
-    panel_title,
     side_by_side,
     titled,
 )
+from spacy_keyness.output.charts.labels import label, labels
+from spacy_keyness.output.charts.style import FONT_SIZE, INK, MOST_GROUPS, TARGET, axis, data
+from spacy_keyness.output.columns import shown_terms
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import shown_terms
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
 
@@ -39,9 +32,7 @@ def _heading(result: Result[CollocatesMeta]) -> str:
 
 def _bars(result: Result[CollocatesMeta]) -> Chart:
     meta, rows = result.meta, result.table
-    chart = ranking(
-        rows, shown_terms(rows, meta["attr"]), "score", ASSOCIATIONS[meta["measure"]].label
-    )
+    chart = ranking(rows, meta["attr"], "score", ASSOCIATIONS[meta["measure"]].label)
     window = f"Within {meta['left']} words to the left and {meta['right']} to the right."
     return titled(chart, _heading(result), [window, *first_of(rows)], 70)
 
@@ -60,30 +51,13 @@ def _positions(result: Result[CollocatesMeta]) -> Chart:
         scale=alt.Scale(domain=[0, 1], range=["#F3F7FA", TARGET], interpolate="lab"),
         legend=alt.Legend(title="Share", format="%", titleFontWeight="normal", gradientLength=100),
     )
-    grid = (
-        alt.Chart(data(cells))
-        .mark_rect(stroke="white")
-        .encode(
-            alt.X(
-                "slot:O",
-                scale=alt.Scale(domain=slots),
-                axis=axis(
-                    "Words to the left (L) or right (R) of the term", labelAngle=0, domain=False
-                ),
-            ),
-            y,
-            shade,
-            tooltip=["name:N", "slot:O", "count:Q"],
-        )
-    )
+    sides = axis("Words to the left (L) or right (R) of the term", labelAngle=0, domain=False)
+    x = alt.X("slot:O", scale=alt.Scale(domain=slots), axis=sides)
+    grid = alt.Chart(data(cells)).mark_rect(stroke="white")
+    grid = grid.encode(x, y, shade, tooltip=["name:N", "slot:O", "count:Q"])
     names = alt.Chart(data(named.select("row", "name"))).encode(y, x=alt.value(-6), text="name:N")
-    chart = alt.layer(
-        grid,
-        names.mark_text(align="right", fontSize=FONT_SIZE, color=INK),
-        width=min(30 * len(slots), _WIDEST),
-        height=alt.Step(ROW_HEIGHT),
-        view={"stroke": None},
-    )
+    names = names.mark_text(align="right", fontSize=FONT_SIZE, color=INK)
+    chart = layered(grid, names, size=(min(30 * len(slots), _WIDEST), alt.Step(ROW_HEIGHT)))
     note = "Where each collocate's occurrences stand. The strongest collocate is at the top."
     return titled(chart, _heading(result), [note, *first_of(result.table)], 70)
 
@@ -93,20 +67,18 @@ def _groups(result: Result[CollocatesMeta]) -> Chart:
     groups = sorted(meta["groups"], key=lambda group: -group["hits"])[:MOST_GROUPS]
     kept = {group["group"] for group in groups}
     rows = result.table.filter(pl.col("group").is_in(list(kept)))
-    domain = shared_domain([rows["score"]])
-    panels = []
-    for name in (group["group"] for group in meta["groups"] if group["group"] in kept):
-        own = rows.filter(group=name)
-        names, title = shown_terms(own, meta["attr"]), MEASURES[meta["measure"]].label
-        panel = ranking(own, names, "score", title, 170, domain)
-        panels.append(panel.properties(title=panel_title(label(name))))
+    domain, title = shared_domain([rows["score"]]), MEASURES[meta["measure"]].label
+    panels = [
+        (label(name), ranking(rows.filter(group=name), meta["attr"], "score", title, 170, domain))
+        for name in (group["group"] for group in meta["groups"] if group["group"] in kept)
+    ]
     notes = [f"Words that stand near the term more often than in {label(groups[0]['reference'])}."]
     if len(kept) < len(meta["groups"]):
         notes.append(f"The {len(kept)} of {len(meta['groups']):,} groups that use it most.")
     return titled(side_by_side(panels, 4, 24), _heading(result), notes)
 
 
-def charts(result: Result[CollocatesMeta]) -> dict[str, Any]:
+def charts(result: Result[CollocatesMeta]) -> Charts:
     return (
         {"groups": _groups} if "groups" in result.meta else {"bars": _bars, "positions": _positions}
     )

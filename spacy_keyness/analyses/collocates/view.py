@@ -4,30 +4,19 @@ import polars as pl
 
 from spacy_keyness.analyses.collocates.analysis import CollocatesMeta, CompanyMeta
 from spacy_keyness.analyses.collocates.neighbours import slot_name
+from spacy_keyness.output.columns import numbers, term_column, tested_section, text_column
+from spacy_keyness.output.phrasing import corpus_line, counted, not_significant
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import (
-    Column,
-    Section,
-    View,
-    counted,
-    decimal,
-    fixed,
-    number_columns,
-    probability,
-    shown_terms,
-    size_text,
-    text_column,
-    whole,
-)
+from spacy_keyness.output.view import Column, Section, View
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
 
 
 def view(result: Result[CollocatesMeta]) -> View:
     meta, rows = result.meta, result.table
-    heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]
+    heading = [corpus_line(meta)]
     if not meta["hits"]:
-        return View([*heading, f"No hits for {meta['term']}."], [])
+        return View([*heading, f"No hits for {meta['term']}."])
     label = (MEASURES if "groups" in meta else ASSOCIATIONS)[meta["measure"]].label
     heading += [
         f"{meta['term']}: {counted(meta['hits'], 'hit')}, with windows of {meta['left']} to the "
@@ -36,30 +25,12 @@ def view(result: Result[CollocatesMeta]) -> View:
     ]
     footer = ["usually: the commonest position (L1 is just to the left), and its share."]
     if "groups" in meta:
-        parts = rows.partition_by("group", as_dict=True)
-        sections = [
-            _differences(parts.get((group["group"],), rows.clear()), group, meta)
-            for group in meta["groups"]
-        ]
+        sections = [_differences(rows, group, meta) for group in meta["groups"]]
         if any(group["test"] != "none" for group in meta["groups"]):
             footer.append("q, the false discovery rate, comes from shuffling whole documents.")
-        if not rows["significant"].all():
-            footer.append(f"ns: not significant, as q is over {meta['settings']['alpha']:g}.")
-        return View(heading, sections, footer)
-    counts = number_columns(
-        rows,
-        ("count", "count", whole),
-        ("expected", "expected", decimal),
-        (meta["measure"], "score", decimal),
-        ("left", "left", whole),
-        ("right", "right", whole),
-    )
-    columns = [
-        *_words(rows, meta),
-        *counts,
-        _usually(rows),
-        *number_columns(rows, ("sd", "sd", fixed)),
-    ]
+        return View(heading, sections, footer + not_significant(rows, meta["settings"]["alpha"]))
+    counts = numbers(rows, "count", "expected", "score", "left", "right", score=meta["measure"])
+    columns = [*_words(rows, meta), *counts, _usually(rows), *numbers(rows, "sd")]
     footer.append("sd: the standard deviation of the position. It is low in a fixed phrase.")
     empty = "No word stands there more often than chance predicts. Try --min-count 1."
     return View(heading, [Section("Collocates", columns, empty=empty)], footer if len(rows) else [])
@@ -71,20 +42,13 @@ def _differences(rows: pl.DataFrame, group: CompanyMeta, meta: CollocatesMeta) -
     )
     if group["significant"] is not None:
         title += f": {group['significant']:,} of {group['candidates']:,} differ significantly"
-    muted = [significant is False for significant in rows["significant"]]
-    numbers = number_columns(
-        rows,
-        ("count", "count", whole),
-        ("reference", "reference", whole),
-        (meta["measure"], "score", decimal),
-        ("q", "q", probability),
-    )
-    marks = [Column("", ["ns" if row else "" for row in muted], "left")] if any(muted) else []
-    return Section(title, [*_words(rows, meta), _usually(rows), *numbers, *marks], muted)
+    rows = rows.filter(group=group["group"])
+    counts = numbers(rows, "count", "reference", "score", "q", score=meta["measure"])
+    return tested_section(title, [*_words(rows, meta), _usually(rows), *counts], rows)
 
 
 def _words(rows: pl.DataFrame, meta: CollocatesMeta) -> list[Column]:
-    terms = text_column("collocate", shown_terms(rows, meta["attr"]), strong=True)
+    terms = term_column(rows, meta["attr"], "collocate")
     return [terms, text_column("pos", rows["pos"])] if any(rows["pos"]) else [terms]
 
 

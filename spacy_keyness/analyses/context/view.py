@@ -1,28 +1,20 @@
 """The view of `context`."""
 
 from spacy_keyness.analyses.context.analysis import ContextMeta
+from spacy_keyness.output.columns import numbers, term_column, text_column
+from spacy_keyness.output.phrasing import corpus_line, counted
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import (
-    Section,
-    View,
-    counted,
-    number_columns,
-    shown_terms,
-    size_text,
-    text_column,
-    whole,
-)
+from spacy_keyness.output.view import Section, View
 
 
 def view(result: Result[ContextMeta]) -> View:
     meta, rows = result.meta, result.table
     term, settings = repr(meta["term"]), meta["settings"]
-    heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]
     if not meta["hits"]:
-        return View([*heading, f"{term} does not occur, so it has no context."], [])
+        return View([corpus_line(meta), f"{term} does not occur, so it has no context."])
     columns = [
-        text_column("context", shown_terms(rows, meta["attr"]), strong=True),
-        *number_columns(rows, ("count", "count", whole), ("docs", "docs", whole)),
+        term_column(rows, meta["attr"], "context"),
+        *numbers(rows, "count", "docs"),
         text_column("as written", rows["wording"]),
     ]
     section = Section(
@@ -33,4 +25,4 @@ def view(result: Result[ContextMeta]) -> View:
         + (f" in {settings['min_docs']:,} documents" if settings["min_docs"] > 1 else "")
         + ". Try a shorter -n, or a lower --min-count.",
     )
-    return View([*heading, f"{term} occurs {counted(meta['hits'], 'time')}."], [section])
+    return View([corpus_line(meta), f"{term} occurs {counted(meta['hits'], 'time')}."], [section])

@@ -11,4 +11,4 @@ def view(result: Result[InfoMeta]) -> View:
     if "partial" not in result.meta:
         return shown
     partial = " that leaves some words out" if result.meta["partial"] else ""
-    return View([*shown.heading, f"A frequency list{partial}"], [])
+    return View([*shown.heading, f"A frequency list{partial}"])

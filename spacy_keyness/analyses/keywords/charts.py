@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
+import altair as alt
 import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
 from spacy_keyness.analyses.keywords.rows import MOST_POINTS, representative
+from spacy_keyness.analyses.keywords.view import rows_of_table
 from spacy_keyness.errors import InputError
 from spacy_keyness.output.charts.bars import MOST_BARS, bar_panel, bar_rows, drawable, shared_domain
+from spacy_keyness.output.charts.figure import Chart, Charts, nothing_to_draw, side_by_side, titled
+from spacy_keyness.output.charts.labels import distinct_labels, label
 from spacy_keyness.output.charts.scatter import Dimension, Plane
 from spacy_keyness.output.charts.style import (
     MOST_GROUPS,
@@ -18,17 +22,10 @@ from spacy_keyness.output.charts.style import (
     NOT_SIGNIFICANT,
     REFERENCE,
     TARGET,
-    Chart,
     data,
-    distinct_labels,
-    label,
-    nothing_to_draw,
-    panel_title,
-    side_by_side,
-    titled,
 )
+from spacy_keyness.output.phrasing import largest_of, not_significant, table_name
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import shown_terms, table_name
 from spacy_keyness.stats.measures import MEASURES
 
 NOTES = {
@@ -49,6 +46,10 @@ class Compared:
     reference: str
     measure: str
     tested: bool
+
+    @classmethod
+    def of(cls, table: TableMeta, target: str, reference: str) -> "Compared":
+        return cls(target, reference, table["measure"], table["significant"] is not None)
 
     @property
     def has_reference(self) -> bool:
@@ -130,41 +131,20 @@ class Compared:
         return rows.select(x="reference_pm", y="target_pm").fill_null(0).fill_nan(0)
 
 
-def rows_of_table(rows: pl.DataFrame, terms: str, meta: KeywordsMeta) -> pl.DataFrame:
-    """The rows of the words, or of the phrases, with the `name` that people read."""
-    if len({table["terms"] for table in meta["tables"]}) > 1:
-        rows = rows.filter((pl.col("n") == 1) == (terms == "words"))
-    return rows.with_columns(name=shown_terms(rows, meta["attr"]))
-
-
 def _tables(result: Result[KeywordsMeta]) -> Iterator[tuple[TableMeta, Compared, pl.DataFrame]]:
     """Each table with the rows of its backdrop. Only the `listed` rows can be named."""
     meta = result.meta
     rows = pl.concat([result.table, *result.backdrop], how="diagonal_relaxed")
     rows = rows.with_columns(pl.coalesce("form", "term"), listed=pl.col("form").is_not_null())
     for table in meta["tables"]:
-        own = rows if table["group"] is None else rows.filter(group=table["group"])
-        compared = Compared(
-            table["group"] or meta["target"],
-            meta["reference"],
-            table["measure"],
-            table["significant"] is not None,
-        )
-        own = rows_of_table(own, table["terms"], meta).unique(
-            "term", keep="first", maintain_order=True
-        )
+        compared = Compared.of(table, table["group"] or meta["target"], meta["reference"])
+        own = rows_of_table(rows, table, meta).unique("term", keep="first", maintain_order=True)
         yield table, compared, own
 
 
 def _heading(meta: KeywordsMeta) -> str:
     kind = "Lockwords" if meta["settings"]["lockwords"] else "Keywords"
     return f"{kind} of {label(meta['target'])} against {label(meta['reference'])}"
-
-
-def _significance(meta: KeywordsMeta, rows: pl.DataFrame) -> list[str]:
-    if rows["significant"].all():
-        return []
-    return [f"Grey: not significant, as q is over {meta['settings']['alpha']:g}."]
 
 
 def bars(result: Result[KeywordsMeta]) -> Chart:
@@ -177,9 +157,10 @@ def bars(result: Result[KeywordsMeta]) -> Chart:
         panel = nothing_to_draw("No term differs.")
         if len(shown):
             panel = bar_panel(data(shown), compared.score_title, compared.key, 340)
-            notes += _significance(meta, rows[shown["point"]])
-        panels.append(panel.properties(title=panel_title(table_name(table["terms"]), "middle")))
-    return titled(side_by_side(panels), _heading(meta), dict.fromkeys(notes), 60 * len(panels))
+            notes += not_significant(rows[shown["point"]], meta["settings"]["alpha"], "Grey")
+        panels.append((table_name(table["terms"]), panel))
+    chart = side_by_side(panels, anchor="middle")
+    return titled(chart, _heading(meta), dict.fromkeys(notes), 60 * len(panels))
 
 
 def _scatter(result: Result[KeywordsMeta], chart: str) -> Chart:
@@ -204,7 +185,7 @@ def _scatter(result: Result[KeywordsMeta], chart: str) -> Chart:
                 labelled, key = list(range(len(rows))), {"Alike": TARGET}
                 points = points.with_columns(key=pl.lit("Alike"))
             panel = compared.plane(chart).drawn(points, labelled, key)
-        panels.append(panel.properties(title=panel_title(title)))
+        panels.append((title, panel))
     if not panels:
         raise InputError(f"These phrases have no reference for the {chart} chart. Choose bars.")
     notes = [NOTES[chart]]
@@ -213,14 +194,6 @@ def _scatter(result: Result[KeywordsMeta], chart: str) -> Chart:
     if chart == "funnel" and result.table["score"].is_infinite().any():
         notes.append("Infinite scores are drawn just beyond the others.")
     return titled(side_by_side(panels), _heading(meta), notes, 90 * len(panels))
-
-
-def rates(result: Result[KeywordsMeta]) -> Chart:
-    return _scatter(result, "rates")
-
-
-def funnel(result: Result[KeywordsMeta]) -> Chart:
-    return _scatter(result, "funnel")
 
 
 def groups(result: Result[KeywordsMeta]) -> Chart:
@@ -234,37 +207,33 @@ def groups(result: Result[KeywordsMeta]) -> Chart:
     notes = []
     for table, compared, rows in _tables(replace(result, meta=narrowed)):
         shown = compared.bars(rows, each)
-        notes += _significance(meta, rows[shown["point"]])
+        notes += not_significant(rows[shown["point"]], meta["settings"]["alpha"], "Grey")
         keys = pl.when(pl.col("key") == NOT_SIGNIFICANT).then("key").otherwise(pl.lit("Key"))
         by_table.setdefault(table["terms"], []).append((compared, shown.with_columns(key=keys)))
 
     blocks = []
     for terms, found in by_table.items():
         domain = shared_domain(shown["value"] for _, shown in found)
-        panels = [
-            (
-                bar_panel(data(shown), compared.score_title, _GROUP_KEY, 150, domain, legend=False)
-                if len(shown)
-                else nothing_to_draw("No term differs.").properties(width=150)
-            ).properties(
-                title=panel_title(f"{label(compared.target)}: {table_name(terms).lower()}")
-            )
-            for compared, shown in found
-        ]
+        panels = []
+        for compared, shown in found:
+            panel = nothing_to_draw("No term differs.", 150)
+            if len(shown):
+                title = compared.score_title
+                panel = bar_panel(data(shown), title, _GROUP_KEY, 150, domain, legend=False)
+            panels.append((f"{label(compared.target)}: {table_name(terms).lower()}", panel))
         blocks.append(side_by_side(panels, 4, 24))
-    if len(kept) < len(meta["groups"]):
-        notes.append(f"The {len(kept)} largest of {len(meta['groups']):,} groups.")
+    notes += largest_of(len(kept), len(meta["groups"]))
     title = (
         f"Keywords of each {label(str(meta['settings']['by']))} against {label(meta['reference'])}"
     )
-    return titled(side_by_side(blocks, 1), title, dict.fromkeys(notes))
+    return titled(alt.concat(*blocks, columns=1, spacing=32), title, dict.fromkeys(notes))
 
 
-def charts(result: Result[KeywordsMeta]) -> dict[str, Any]:
-    """The charts that suit the result, the usual one first."""
+def charts(result: Result[KeywordsMeta]) -> Charts:
     meta = result.meta
     if "groups" in meta:
         return {"groups": groups}
+    rates, funnel = partial(_scatter, chart="rates"), partial(_scatter, chart="funnel")
     if meta["settings"]["lockwords"]:
         return {"rates": rates, "funnel": funnel}
     return {"bars": bars, "funnel": funnel, "rates": rates}

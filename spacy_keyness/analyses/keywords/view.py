@@ -3,33 +3,23 @@
 import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
-from spacy_keyness.output.result import Result, Settings
-from spacy_keyness.output.view import (
-    WIDTH,
-    Column,
-    Section,
-    View,
+from spacy_keyness.output.columns import numbers, shown_terms, tested_section, text_column
+from spacy_keyness.output.phrasing import (
     decimal,
-    fixed,
-    number_columns,
-    probability,
-    shown_terms,
+    not_significant,
     size_text,
-    split_tables,
     table_name,
-    table_width,
-    text_column,
     what_was_counted,
-    whole,
 )
+from spacy_keyness.output.result import Result, Settings
+from spacy_keyness.output.view import WIDTH, Column, Section, View, table_width
 from spacy_keyness.stats.measures import MEASURES
 
-TEST_WORDING = {
+_TESTS = {
     "documents": "shuffling whole documents between the sides",
     "segments": "shuffling stretches of text between the sides, as there are few documents",
     "tokens": "G² or Fisher's test on tokens, with Benjamini and Hochberg's correction",
 }
-_NOT_SIGNIFICANT = "ns"
 
 
 def view(result: Result[KeywordsMeta]) -> View:
@@ -46,23 +36,21 @@ def view(result: Result[KeywordsMeta]) -> View:
             f"Reference: {meta['reference']}"
             + size_text(meta["reference_words"], meta["reference_docs"]),
         ]
-        sections = [
-            _section(rows, table, meta)
-            for table, (_, rows) in zip(meta["tables"], _tables(result.table, meta), strict=True)
-        ]
-    return View(
-        [*heading, f"Ranked by: {ranking}"],
-        sections,
-        [*what_was_counted(meta["attr"]), *_footer(result)],
-    )
+        sections = [_section(result.table, table, meta) for table in meta["tables"]]
+    footer = [*what_was_counted(meta["attr"]), *_footer(result)]
+    return View([*heading, f"Ranked by: {ranking}"], sections, footer)
 
 
-def _tables(rows: pl.DataFrame, meta: KeywordsMeta) -> list[tuple[str, pl.DataFrame]]:
-    names = list(dict.fromkeys(table["terms"] for table in meta["tables"]))
-    return split_tables(rows, names[0] if len(names) == 1 else "both")
+def rows_of_table(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> pl.DataFrame:
+    """The rows of one of `meta["tables"]`, with the `name` that people read."""
+    if table["group"] is not None:
+        rows = rows.filter(group=table["group"])
+    if len({table["terms"] for table in meta["tables"]}) > 1:
+        rows = rows.filter((pl.col("n") == 1) == (table["terms"] == "words"))
+    return rows.with_columns(name=shown_terms(rows, meta["attr"]))
 
 
-def title_of(table: TableMeta, settings: Settings, subject: str = "the target") -> str:
+def _title(table: TableMeta, settings: Settings, subject: str = "the target") -> str:
     """What one of `meta["tables"]` lists."""
     terms = table_name(table["terms"])
     if table["measure"].startswith("cohesion"):
@@ -77,68 +65,59 @@ def title_of(table: TableMeta, settings: Settings, subject: str = "the target") 
 
 
 def _section(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> Section:
-    title = title_of(table, meta["settings"])
-    settings = meta["settings"]
+    rows, settings = rows_of_table(rows, table, meta), meta["settings"]
+    title = _title(table, settings)
     if table["significant"] is not None and not settings["lockwords"]:
         at_end = table["underused"] if settings["under"] else table["overused"]
         found = at_end if settings["top"] else table["significant"]
         title += f" ({found:,} significant, of {table['candidates']:,} tested)"
     # With no count for the reference, rates are what can be set side by side.
-    has_counts = meta["reference_words"] is not None
-    rates = [("per million", "target_pm", decimal), ("in general", "reference_pm", decimal)]
+    other = ["target_pm", "reference_pm"] if meta["reference_words"] is None else ["reference"]
     measure = "cohesion" if table["measure"] != meta["measure"] else meta["measure"]
-    columns = number_columns(
-        rows,
-        ("target", "target", whole),
-        *([("reference", "reference", whole)] if has_counts else rates),
-        (measure, "score", decimal),
-        *([] if measure == "log_ratio" else [("log ratio", "log_ratio", fixed)]),
-        ("q", "q", probability),
-    )
-    muted = [significant is False for significant in rows["significant"]]
-    marks = Column("", [_NOT_SIGNIFICANT if row else "" for row in muted], "left")
-    terms = text_column("term", shown_terms(rows, meta["attr"]), strong=True)
-    return Section(title, [terms, *columns, *([marks] if any(muted) else [])], muted)
+    scores = ["score"] if measure == "log_ratio" else ["score", "log_ratio"]
+    counts = numbers(rows, "target", *other, *scores, "q", score=measure, reference_pm="in general")
+    return tested_section(title, [text_column("term", rows["name"], strong=True), *counts], rows)
 
 
 def _group_sections(result: Result[KeywordsMeta]) -> list[Section]:
     """The groups side by side, as many across as fit."""
     meta = result.meta
     sections = []
-    for name, rows in _tables(result.table, meta):
-        table = next(table for table in meta["tables"] if table["terms"] == name)
-        parts = rows.partition_by("group", as_dict=True)
+    for terms in dict.fromkeys(table["terms"] for table in meta["tables"]):
+        tables = [table for table in meta["tables"] if table["terms"] == terms]
         bands: list[list[Column]] = [[]]
-        for group in (group["group"] for group in meta["groups"]):
-            columns = _group_columns(group, parts.get((group,), rows.clear()), meta["attr"])
+        for table in tables:
+            columns = _group_columns(table["group"] or "", rows_of_table(result.table, table, meta))
             if bands[-1] and table_width([*bands[-1], *columns]) > WIDTH:
                 bands.append([])
             bands[-1] += columns
-        sections.append(Section(title_of(table, meta["settings"], "each group"), bands[0]))
+        sections.append(Section(_title(tables[0], meta["settings"], "each group"), bands[0]))
         sections += [Section("", columns) for columns in bands[1:]]
     return sections
 
 
-def _group_columns(group: str, rows: pl.DataFrame, attr: str) -> list[Column]:
-    terms = zip(shown_terms(rows, attr), rows["significant"], strict=True)
+def _group_columns(group: str, rows: pl.DataFrame) -> list[Column]:
+    terms = rows.select("name", "significant").iter_rows()
     marked = [f"({term})" if significant is False else term for term, significant in terms]
     scores = Column("", [decimal(score) for score in rows["score"]])
     return [text_column(group, marked or ["(none)"]), scores]
 
 
+def tests_used(test: str, cluster_by: str | None) -> str:
+    """Where q comes from, given `meta["test"]`. Nothing if the rows were not tested."""
+    tests = [_TESTS[name] for name in test.split(",") if name != "none"]
+    if tests and cluster_by:
+        return f"shuffling groups of documents by {cluster_by} between the sides"
+    return "; or ".join(tests)
+
+
 def _footer(result: Result[KeywordsMeta]) -> list[str]:
-    meta = result.meta
-    tests = [TEST_WORDING[test] for test in meta["test"].split(",") if test != "none"]
-    if not tests:
-        footer = ["The rows are ranked, and not tested for significance."]
-        settings = meta["settings"]
-        if meta["reference_words"] is None and not (settings["stopwords"] or settings["pos"]):
-            footer.append("Any genre has grammar words of its own: --stopwords leaves them out.")
-        return footer
-    if cluster := meta["settings"]["cluster_by"]:
-        tests = [f"shuffling groups of documents by {cluster} between the sides"]
-    footer = [f"q, the false discovery rate, comes from {'; or '.join(tests)}."]
-    if not result.table["significant"].all():
-        mark = "In brackets" if "groups" in meta else _NOT_SIGNIFICANT
-        footer.append(f"{mark}: not significant, as q is over {meta['settings']['alpha']:g}.")
+    meta, settings = result.meta, result.meta["settings"]
+    if tests := tests_used(meta["test"], settings["cluster_by"]):
+        mark = "In brackets" if "groups" in meta else "ns"
+        unsure = not_significant(result.table, settings["alpha"], mark)
+        return [f"q, the false discovery rate, comes from {tests}.", *unsure]
+    footer = ["The rows are ranked, and not tested for significance."]
+    if meta["reference_words"] is None and not (settings["stopwords"] or settings["pos"]):
+        footer.append("Any genre has grammar words of its own: --stopwords leaves them out.")
     return footer

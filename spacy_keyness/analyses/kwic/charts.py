@@ -1,24 +1,14 @@
 """The chart of `kwic`: where in the corpus the term falls."""
 
-from typing import Any
-
 import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.kwic.analysis import KwicMeta
-from spacy_keyness.output.charts.style import (
-    PALETTE,
-    Chart,
-    axis,
-    colour,
-    data,
-    distinct_labels,
-    label,
-    labels,
-    titled,
-)
+from spacy_keyness.output.charts.figure import Chart, Charts, titled
+from spacy_keyness.output.charts.labels import distinct_labels, label, labels
+from spacy_keyness.output.charts.style import PALETTE, axis, colour, data
+from spacy_keyness.output.phrasing import counted
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import counted
 
 _WIDTH = 600
 
@@ -39,31 +29,18 @@ def _dispersion(result: Result[KwicMeta]) -> Chart:
         key=pl.Series([names[folder] for folder in folders]),
     )
     most = max(*stretches["hits"], 1)
-    bars = (
-        alt.Chart(data(rows), width=_WIDTH, height=170, view={"stroke": None})
-        .mark_rect()
-        .encode(
-            alt.X(
-                "start:Q",
-                scale=alt.Scale(domain=[0, meta["words"]], nice=False),
-                axis=axis(
-                    "Words from the start of the corpus",
-                    tickCount=6,
-                    grid=False,
-                    format=",d",
-                    tickMinStep=1,
-                ),
-            ),
-            alt.X2("end:Q"),
-            alt.Y(
-                "hits:Q",
-                scale=alt.Scale(domain=[0, most], nice=most > 4),
-                axis=axis("Occurrences", tickCount=min(most, 4), format=",d"),
-            ),
-            alt.Y2(datum=0),
-            colour(key, shown=len(key) > 1),
-            tooltip=["document:N", "hits:Q"],
-        )
+    along = axis(
+        "Words from the start of the corpus", tickCount=6, grid=False, format=",d", tickMinStep=1
+    )
+    up = axis("Occurrences", tickCount=min(most, 4), format=",d")
+    frame = alt.Chart(data(rows), width=_WIDTH, height=170, view={"stroke": None})
+    bars = frame.mark_rect().encode(
+        alt.X("start:Q", scale=alt.Scale(domain=[0, meta["words"]], nice=False), axis=along),
+        alt.X2("end:Q"),
+        alt.Y("hits:Q", scale=alt.Scale(domain=[0, most], nice=most > 4), axis=up),
+        alt.Y2(datum=0),
+        colour(key),
+        tooltip=["document:N", "hits:Q"],
     )
     note = (
         f"{counted(meta['hits'], 'occurrence')}, in {meta['hit_docs']:,} of "
@@ -74,5 +51,5 @@ def _dispersion(result: Result[KwicMeta]) -> Chart:
     return titled(bars, title, [note], 110)
 
 
-def charts(result: Result[KwicMeta]) -> dict[str, Any]:
+def charts(result: Result[KwicMeta]) -> Charts:
     return {"dispersion": _dispersion}

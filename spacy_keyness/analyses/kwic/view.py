@@ -3,8 +3,9 @@
 import re
 
 from spacy_keyness.analyses.kwic.analysis import KwicMeta
+from spacy_keyness.output.phrasing import corpus_line, counted, decimal
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Column, Section, View, counted, decimal, size_text
+from spacy_keyness.output.view import Column, Section, View
 
 _LONGEST_NAME = 16
 _ORDERS = {
@@ -18,9 +19,9 @@ _ORDERS = {
 def view(result: Result[KwicMeta]) -> View:
     meta, rows = result.meta, result.table
     settings, hits = meta["settings"], meta["hits"]
-    heading = [meta["corpus"] + size_text(meta["words"], meta["docs"])]
+    heading = [corpus_line(meta)]
     if not hits:
-        return View([*heading, f"No hits for {meta['term']}."], [])
+        return View([*heading, f"No hits for {meta['term']}."])
     heading.append(
         f"{meta['term']}: {counted(hits, 'hit')} in {counted(meta['hit_docs'], 'document')}, "
         f"{decimal(meta['pm'])} per million words"
@@ -42,10 +43,8 @@ def view(result: Result[KwicMeta]) -> View:
         Column("", rows["right"].to_list(), "left", shrinks=True),
     ]
     title = f"{which}, {_ORDERS.get(sort, f'sorted by {sort}')}"
-    more = "--top 0 shows every hit, and --sample N a random few."
-    return View(
-        heading, [Section(title, columns)], [] if is_sample or len(rows) == hits else [more]
-    )
+    more = ["--top 0 shows every hit, and --sample N a random few."]
+    return View(heading, [Section(title, columns)], [] if is_sample or len(rows) == hits else more)
 
 
 def _label(document: str) -> str:

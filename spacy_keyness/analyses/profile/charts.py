@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,21 +10,18 @@ import altair as alt
 import numpy as np
 
 from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
-from spacy_keyness.output.charts.scatter import Dimension, Size
-from spacy_keyness.output.charts.style import (
-    PALETTE,
+from spacy_keyness.output.charts.figure import (
     Chart,
-    axis,
-    colour,
-    data,
-    distinct_labels,
-    label,
-    log_axis,
+    Charts,
+    layered,
     nothing_to_draw,
-    panel_title,
     side_by_side,
     titled,
 )
+from spacy_keyness.output.charts.labels import distinct_labels, label
+from spacy_keyness.output.charts.scatter import Dimension
+from spacy_keyness.output.charts.style import PALETTE, Size, axis, colour, data, log_axis
+from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
 
 _MOST_POINTS = 250
@@ -69,41 +66,37 @@ CURVES = {
 }
 
 
-@dataclass
-class _Series:
-    points: list[dict[str, Any]] = field(default_factory=list)
-    solid: list[dict[str, Any]] = field(default_factory=list)
-    dashed: list[dict[str, Any]] = field(default_factory=list)
+Points = list[dict[str, Any]]
 
 
-def _rows(key: str, x: Iterable[float], y: Iterable[float]) -> list[dict[str, Any]]:
+def _rows(key: str, x: Iterable[float], y: Iterable[float]) -> Points:
     pairs = zip(x, y, strict=True)
     return [{"key": key, "x": float(x), "y": float(f"{y:.5g}")} for x, y in pairs if y > 0]
 
 
-def _add(series: _Series, name: str, key: str, profile: Profile, rows: Any) -> None:
+def _add(series: list[Points], name: str, key: str, profile: Profile, rows: Any) -> None:
+    points, solid, dashed = series
     if name == "zipf":
         curve = profile["zipf"]
-        series.points += _rows(key, curve["rank"], curve["count"])
+        points += _rows(key, curve["rank"], curve["count"])
         if curve["fitted"]:
-            series.dashed += _rows(key, curve["rank"], curve["fitted"])
-            series.solid += _rows(key, curve["rank"], curve["fitted_mle"])
+            dashed += _rows(key, curve["rank"], curve["fitted"])
+            solid += _rows(key, curve["rank"], curve["fitted_mle"])
     elif name == "growth":
-        kinds = {"observed": series.points, "interpolated": series.solid}
-        for kind, drawn in (kinds | {"extrapolated": series.dashed}).items():
-            if points := (profile["growth"] or {}).get(kind):
-                drawn += _rows(key, points["tokens"], points["types"])
+        for kind, drawn in zip(("observed", "interpolated", "extrapolated"), series, strict=True):
+            if found := (profile["growth"] or {}).get(kind):
+                drawn += _rows(key, found["tokens"], found["types"])
     elif len(rows):
         spaced = np.unique(np.geomspace(1, len(rows), _MOST_POINTS).round().astype(np.int64)) - 1
         rows = rows[spaced] if len(rows) > _MOST_POINTS else rows
         values = rows["n_r" if name == "spectrum" else "z_r"]
-        series.points += _rows(key, rows["r"], values)
+        points += _rows(key, rows["r"], values)
         if fit := profile["z_r_fit"]:
             ends = np.array([rows["r"][0], rows["r"][-1]], np.float64)
             if name == "spectrum" and fit["slope"] < 0 < fit["intercept"]:
                 # No count has fewer than one type, so the line stops there.
                 ends[1] = math.exp(min(math.log(ends[1]), -fit["intercept"] / fit["slope"]))
-            series.dashed += _rows(key, ends, np.exp(fit["intercept"]) * ends ** fit["slope"])
+            dashed += _rows(key, ends, np.exp(fit["intercept"]) * ends ** fit["slope"])
 
 
 def _shown(result: Result[ProfileMeta]) -> list[Profile]:
@@ -119,11 +112,11 @@ def curve_panel(
     """One of CURVES, or None where the profile has nothing for it."""
     curve, profiles, table = CURVES[name], _shown(result), result.table
     key = dict(zip(distinct_labels([each["name"] for each in profiles]), PALETTE, strict=False))
-    series = _Series()
+    series: list[Points] = [[], [], []]
     for shown_as, profile in zip(key, profiles, strict=True):
         rows = table.filter(group=profile["name"]) if "group" in table.columns else table
         _add(series, name, shown_as, profile, rows)
-    every = series.points + series.solid + series.dashed
+    every = [point for drawn in series for point in drawn]
     if not every:
         return None
 
@@ -134,27 +127,20 @@ def curve_panel(
         scale = alt.Scale(type="log", domain=domain, nice=False)
         return kind(f"{which}:Q", scale=scale, axis=log_axis(title))
 
-    encoding = (
-        channel(alt.X, "x", curve.x),
-        channel(alt.Y, "y", curve.y),
-        colour(key, shown=len(key) > 1, columns=columns),
-    )
+    x, y = channel(alt.X, "x", curve.x), channel(alt.Y, "y", curve.y)
     points, solid, dashed = (
-        alt.Chart(data(rows)).encode(*encoding) for rows in vars(series).values()
+        alt.Chart(data(rows)).encode(x, y, colour(key, columns=columns)) for rows in series
     )
-    return alt.layer(
+    return layered(
         points.mark_circle(size=14, opacity=0.5, aria=False),
         solid.mark_line(strokeWidth=1.5, aria=False),
         dashed.mark_line(strokeWidth=1.5, strokeDash=[5, 3], aria=False),
-        width=size[0],
-        height=size[1],
-        view={"stroke": None},
+        size=size,
     )
 
 
 def groups_left_out(result: Result[ProfileMeta]) -> list[str]:
-    count = len(result.meta["profiles"])
-    return [f"The {len(PALETTE)} largest of {count:,} groups."] if count > len(PALETTE) else []
+    return largest_of(len(PALETTE), len(result.meta["profiles"]))
 
 
 def _of(result: Result[ProfileMeta]) -> str:
@@ -180,7 +166,7 @@ def _one(name: str, result: Result[ProfileMeta]) -> Chart:
 
 def _all(result: Result[ProfileMeta]) -> Chart:
     panels = [
-        panel.properties(title=panel_title(curve.title))
+        (curve.title, panel)
         for name, curve in CURVES.items()
         if (panel := curve_panel(result, name, (320, 230))) is not None
     ]
@@ -193,5 +179,5 @@ def _all(result: Result[ProfileMeta]) -> Chart:
     )
 
 
-def charts(result: Result[ProfileMeta]) -> dict[str, Any]:
+def charts(result: Result[ProfileMeta]) -> Charts:
     return {"all": _all} | {name: partial(_one, name) for name in CURVES}

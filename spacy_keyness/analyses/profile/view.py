@@ -6,18 +6,10 @@ from typing import Any
 import polars as pl
 
 from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
+from spacy_keyness.output.columns import numbers, text_column
+from spacy_keyness.output.phrasing import counted, precise, size_text, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import (
-    Column,
-    Section,
-    View,
-    counted,
-    decimal,
-    number_columns,
-    size_text,
-    text_column,
-    whole,
-)
+from spacy_keyness.output.view import Column, Section, View
 
 _SPECTRUM_ROWS = 10
 _MOST_ACROSS = 3
@@ -32,24 +24,19 @@ _COUNTED = {
     None: "the list's entries, exactly as they stand",
 }
 
-
-def _four(value: float) -> str:
-    return f"{value:,.4f}"
-
-
 _FIGURES: list[tuple[str, str, str, Callable[[Any], str]]] = [
     ("Words", "N", "tokens", whole),
     ("Different words (types)", "V", "types", whole),
     ("Types that occur once", "V(1)", "hapax", whole),
     ("Types that occur twice", "V(2)", "dis", whole),
-    ("Types per word", "V/N", "type_token_ratio", _four),
-    ("Chance that the next word is new", "V1/N", "hapax_token_ratio", _four),
-    ("Mean count of a type", "mean", "mean", _four),
+    ("Types per word", "V/N", "type_token_ratio", precise),
+    ("Chance that the next word is new", "V1/N", "hapax_token_ratio", precise),
+    ("Mean count of a type", "mean", "mean", precise),
     ("Middle count", "median", "median", whole),
     ("Commonest count", "mode", "mode", whole),
-    ("Zipf's slope, by least squares", "alpha", "alpha", _four),
-    ("How well that line fits", "R^2", "r2", _four),
-    ("Zipf's slope, by likelihood", "", "alpha_mle", _four),
+    ("Zipf's slope, by least squares", "alpha", "alpha", precise),
+    ("How well that line fits", "R^2", "r2", precise),
+    ("Zipf's slope, by likelihood", "", "alpha_mle", precise),
 ]
 
 
@@ -101,14 +88,14 @@ def _growth_columns(points: Sequence[Mapping[str, float]]) -> list[Column]:
 
 
 def _at_equal_size(profiles: Sequence[Profile], size: int | None) -> list[Section]:
-    compared = [each for each in profiles if each["at_equal_size"]]
     if not size:
         return []
+    compared = [each for each in profiles if each["at_equal_size"]]
     points = [each["at_equal_size"] or {} for each in compared]
     columns = [
         text_column("", (each["name"] for each in compared), strong=True),
         *_growth_columns(points),
-        Column("V/N", [_four(point["types"] / size) for point in points]),
+        Column("V/N", [precise(point["types"] / size) for point in points]),
     ]
     return [Section(f"At equal size: a random sample of {counted(size, 'word')} of each", columns)]
 
@@ -131,13 +118,8 @@ def _growth(profile: Profile) -> list[Section]:
 
 
 def _spectrum(table: pl.DataFrame) -> Section:
-    columns = number_columns(
-        table.head(_SPECTRUM_ROWS),
-        ("count r", "r", whole),
-        ("types n_r", "n_r", whole),
-        ("Z_r", "z_r", decimal),
-        ("Good-Turing r*", "r_star", _four),
-    )
+    headers = {"r": "count r", "n_r": "types n_r", "z_r": "Z_r", "r_star": "Good-Turing r*"}
+    columns = numbers(table.head(_SPECTRUM_ROWS), *headers, **headers)
     shown = f" (the first {_SPECTRUM_ROWS} of {len(table):,} rows)"
     return Section("Frequency spectrum" + (shown if len(table) > _SPECTRUM_ROWS else ""), columns)
 

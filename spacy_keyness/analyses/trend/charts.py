@@ -7,22 +7,19 @@ import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
-from spacy_keyness.output.charts.scatter import Size
-from spacy_keyness.output.charts.style import (
-    PALETTE,
+from spacy_keyness.output.charts.figure import (
     Chart,
-    axis,
-    colour,
-    data,
-    distinct_labels,
-    label,
+    Charts,
+    layered,
     nothing_to_draw,
-    panel_title,
     side_by_side,
     titled,
 )
+from spacy_keyness.output.charts.labels import distinct_labels, label
+from spacy_keyness.output.charts.style import PALETTE, Size, axis, colour, data
+from spacy_keyness.output.columns import shown_terms
+from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import shown_terms
 
 _MOST_PANELS = 12
 _MOST_TICKS = 12
@@ -43,6 +40,10 @@ def trend_panel(
 ) -> Chart:
     """`source` has `period`, `key`, `pm`, `low` and `high`, in order. A gap's rates are null."""
     ticks = list(periods[:: -(-len(periods) // _MOST_TICKS)])
+    period_axis = axis(
+        unit.capitalize(), values=ticks, labelAngle=0, labelOverlap="parity", labelSeparation=14
+    )
+    scale = alt.Scale(type="point", domain=list(periods), padding=0.4)
     rate_axis = axis("Per million words", tickCount=4, format=",~r")
     base = (
         alt.Chart(source)
@@ -51,20 +52,7 @@ def trend_panel(
             top="isValid(datum.high) && datum.most"
             f" ? min(datum.high, {_HEADROOM} * datum.most) : datum.high"
         )
-        .encode(
-            alt.X(
-                "period:O",
-                scale=alt.Scale(type="point", domain=list(periods), padding=0.4),
-                axis=axis(
-                    unit.capitalize(),
-                    values=ticks,
-                    labelAngle=0,
-                    labelOverlap="parity",
-                    labelSeparation=14,
-                ),
-            ),
-            colour(key, shown=len(key) > 1),
-        )
+        .encode(alt.X("period:O", scale=scale, axis=period_axis), colour(key))
     )
 
     def height(field: str) -> alt.Y:
@@ -82,7 +70,7 @@ def trend_panel(
     aside = alt.expr(f"(datum.place - (datum.places + 1) / 2) * {step:.2f}")
     faint: Any = {"xOffset": aside, "aria": False}
     broken: Any = {"invalid": "break-paths-show-domains", "aria": False}
-    return alt.layer(
+    return layered(
         intervals.mark_rule(opacity=0.28, strokeWidth=min(step, 1.5), **faint).encode(
             height("low"), y2="top:Q"
         ),
@@ -93,9 +81,7 @@ def trend_panel(
         rate.mark_circle(size=22 if len(periods) <= _MOST_DOTS else 8, opacity=1).encode(
             tooltip=["period:O", alt.Tooltip("pm:Q", format=",.1f", title="per million")]
         ),
-        width=size[0],
-        height=size[1],
-        view={"stroke": None},
+        size=size,
     )
 
 
@@ -129,7 +115,7 @@ def _lines(result: Result[TrendMeta]) -> Chart:
     if len(groups) > len(PALETTE):
         sizes = result.table.group_by("group").agg(pl.col("words").sum())
         largest = set(sizes.sort(-pl.col("words"), "group")["group"].head(len(PALETTE)))
-        notes.append(f"The {len(largest)} largest of {len(groups):,} groups.")
+        notes += largest_of(len(largest), len(groups))
         groups = [group for group in groups if group in largest]
     names = dict(zip(groups, distinct_labels(groups), strict=True))
     key = dict(zip(names.values() or ["All"], PALETTE, strict=False))
@@ -141,10 +127,10 @@ def _lines(result: Result[TrendMeta]) -> Chart:
         keys = pl.col("group").replace_strict(names, default=None) if names else pl.lit("All")
         rows = rows.select("period", pl.col("pm", "low", "high").round_sig_figs(5), key=keys)
         panel = trend_panel(data(rows.drop_nulls("key")), periods, meta["period"], key, size)
-        panels.append(panel.properties(title=panel_title(name)))
+        panels.append((name, panel))
     notes.insert(0, trend_note(meta["settings"]["alpha"]))
     return titled(side_by_side(panels, columns, 24), title, notes, 110)
 
 
-def charts(result: Result[TrendMeta]) -> dict[str, Any]:
+def charts(result: Result[TrendMeta]) -> Charts:
     return {"lines": _lines}

@@ -7,21 +7,10 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
+from spacy_keyness.output.columns import numbers, shown_terms, split_tables, text_column
+from spacy_keyness.output.phrasing import corpus_line, counted, fixed, table_name, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import (
-    Column,
-    Section,
-    View,
-    counted,
-    decimal,
-    fixed,
-    number_columns,
-    shown_terms,
-    size_text,
-    split_tables,
-    text_column,
-    whole,
-)
+from spacy_keyness.output.view import Column, Section, View
 
 _BAR = 14
 _SPARK = 30
@@ -30,7 +19,7 @@ _LEVELS = "▁▂▃▄▅▆▇█"
 
 def view(result: Result[TrendMeta]) -> View:
     meta, rows = result.meta, result.table
-    heading = [f"{meta['corpus']}{size_text(meta['words'], meta['docs'])}, by {meta['period']}"]
+    heading = [f"{corpus_line(meta)}, by {meta['period']}"]
     if "kind" in rows:
         footer = [
             "drift: how steadily the rate moves with time. One burst brings it to about 1.",
@@ -58,29 +47,18 @@ def _series(rows: pl.DataFrame, peak: float) -> Section:
     # A run of gaps is one line.
     labels, kept = [], []
     for is_gap, run in groupby(range(len(rows)), rows["words"].eq(0).to_list().__getitem__):
-        numbers = list(run)
-        kept += numbers[:1] if is_gap else numbers
-        until = f" until {rows['period'][numbers[-1]]}" if len(numbers) > 1 else ""
-        labels += [f"no text{until}"] if is_gap else [""] * len(numbers)
+        places = list(run)
+        kept += places[:1] if is_gap else places
+        until = f" until {rows['period'][places[-1]]}" if len(places) > 1 else ""
+        labels += [f"no text{until}"] if is_gap else [""] * len(places)
     rows = rows[kept].with_columns(pl.when(pl.col("words") > 0).then(pl.col("count", "words")))
     bars = [
         label or "█" * round(_BAR * rate / (peak or 1))
         for label, rate in zip(labels, rows["pm"], strict=True)
     ]
-    numbers_shown = number_columns(
-        rows,
-        ("count", "count", whole),
-        ("per million", "pm", _rate),
-        ("low", "low", _rate),
-        ("high", "high", _rate),
-        ("Z", "z", fixed),
-    )
-    columns = [Column("period", rows["period"].to_list(), "left"), *numbers_shown]
-    return Section(title, [*columns, text_column("", bars)], [bool(label) for label in labels])
-
-
-def _rate(per_million: float) -> str:
-    return decimal(round(per_million, 2))
+    counts = numbers(rows.rename({"pm": "rate"}), "count", "rate", "low", "high", "z")
+    columns = [Column("period", rows["period"].to_list(), "left"), *counts, text_column("", bars)]
+    return Section(title, columns, {number for number, label in enumerate(labels) if label})
 
 
 def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
@@ -89,7 +67,7 @@ def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
         own = rows if group is None else rows.filter(pl.col("group") == group)
         of_group = "" if group is None else f", {group}"
         for name, table in split_tables(own, meta["settings"]["terms"]):
-            name = name.replace("ngrams", "n-grams")
+            name = table_name(name).lower()
             for kind in ("rising", "falling"):
                 series = table.filter(pl.col("kind") == kind).partition_by("term")
                 yield Section(f"{kind.capitalize()} {name}{of_group}", _movers(series))

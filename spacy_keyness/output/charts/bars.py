@@ -7,22 +7,28 @@ import altair as alt
 import numpy as np
 import polars as pl
 
+from spacy_keyness.output.charts.figure import Chart, layered, nothing_to_draw
+from spacy_keyness.output.charts.labels import labels
 from spacy_keyness.output.charts.style import (
     FONT_SIZE,
     INK,
+    MUTED,
     NOT_SIGNIFICANT,
     SOFT_INK,
-    Chart,
+    TARGET,
+    Domain,
     axis,
     colour,
-    labels,
+    data,
 )
+from spacy_keyness.output.columns import shown_terms
 
 MOST_BARS = 30
 """In one direction of one panel."""
 ROW_HEIGHT = 16
 
 _ALIGNS: Any = ("right", "left")
+_SIGNIFICANT = "Significant"
 _LABEL_GAP = 5
 _LONGEST_NAME = 48
 _BEYOND_THE_REST = 1.15
@@ -35,7 +41,7 @@ def drawable(values: pl.Series) -> pl.Series:
     return values.clip(-reach * _BEYOND_THE_REST, reach * _BEYOND_THE_REST)
 
 
-def shared_domain(columns: Iterable[pl.Series]) -> tuple[float, float]:
+def shared_domain(columns: Iterable[pl.Series]) -> Domain:
     """One scale for the bars of several panels."""
     values = np.concatenate([[0.0], *(drawable(column).to_numpy() for column in columns)])
     return float(values.min()), float(values.max())
@@ -55,7 +61,7 @@ def bar_panel(
     title: str,
     key: Mapping[str, str],
     width: int = 280,
-    domain: tuple[float, float] | None = None,
+    domain: Domain | None = None,
     *,
     legend: bool = True,
 ) -> Chart:
@@ -64,7 +70,7 @@ def bar_panel(
     base = alt.Chart(source).encode(y=alt.Y("row:O", axis=None))
     end = alt.X("value:Q", scale=scale, axis=axis(title, tickCount=max(width // 70, 3), grid=False))
     bars = base.mark_bar(height=ROW_HEIGHT - 4).encode(
-        x=end, color=colour(key, shown=legend and len(key) > 1), tooltip=["name:N", "value:Q"]
+        x=end, color=colour(key, shown=legend), tooltip=["name:N", "value:Q"]
     )
     layers = [bars]
     for test, sign in (("datum.value >= 0", 1), ("datum.value < 0", -1)):
@@ -79,4 +85,28 @@ def bar_panel(
                 x=end, text="mark:N"
             ),
         ]
-    return alt.layer(*layers, width=width, height=alt.Step(ROW_HEIGHT), view={"stroke": None})
+    return layered(*layers, size=(width, alt.Step(ROW_HEIGHT)))
+
+
+def ranking(
+    rows: pl.DataFrame,
+    attr: str | None,
+    column: str,
+    title: str,
+    width: int = 280,
+    domain: Domain | None = None,
+) -> Chart:
+    """Bars for the first terms. Those that were tested and are not significant are grey."""
+    if not len(rows):
+        return nothing_to_draw(width=width)
+    rows = rows.head(MOST_BARS)
+    key, keys = {_SIGNIFICANT: TARGET}, pl.Series([_SIGNIFICANT] * len(rows))
+    if "significant" in rows.columns and not rows["significant"].all():
+        key[NOT_SIGNIFICANT] = MUTED
+        keys = keys.scatter(rows["significant"].not_().arg_true(), NOT_SIGNIFICANT)
+    bars = bar_rows(shown_terms(rows, attr), rows[column], keys)
+    return bar_panel(data(bars), title, key, width, domain)
+
+
+def first_of(rows: pl.DataFrame) -> list[str]:
+    return [f"The first {MOST_BARS} of {len(rows):,} rows."] if len(rows) > MOST_BARS else []

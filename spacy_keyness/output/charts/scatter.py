@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.arrays import Floats
+from spacy_keyness.output.charts.figure import Chart, layered
+from spacy_keyness.output.charts.labels import label, labels
 from spacy_keyness.output.charts.placing import place_labels
 from spacy_keyness.output.charts.style import (
     FONT_SIZE,
@@ -17,18 +19,15 @@ from spacy_keyness.output.charts.style import (
     MUTED,
     NOT_SIGNIFICANT,
     SOFT_INK,
-    Chart,
+    Domain,
+    Size,
     axis,
     colour,
     data,
-    label,
-    labels,
     log_axis,
 )
 
-Size = tuple[int, int]
-Domain = tuple[float, float]
-
+_SIZE = (440, 440)
 _MARGIN = 0.05
 _LINEAR_WITHIN = 10
 """A symmetric logarithmic scale is nearly linear this close to zero."""
@@ -82,6 +81,10 @@ class Dimension:
         return (alt.X if name == "x" else alt.Y)(
             f"{name}:Q", scale=alt.Scale(**settings), axis=ticks
         )
+
+
+def _pixels(x: str, y: str) -> tuple[alt.X, alt.Y]:
+    return alt.X(f"{x}:Q", scale=None), alt.Y(f"{y}:Q", scale=None)
 
 
 def _zero_strip(values: Floats, others: Floats) -> Domain | None:
@@ -171,7 +174,7 @@ class Plane:
         placed = {name: alt.Chart(source).encode(x=x, y=y) for name, source in sources.items()}
         is_muted = alt.when(alt.datum.key == NOT_SIGNIFICANT)
         names = alt.Chart(sources["names"])
-        texts = names.encode(alt.X("x:Q", scale=None), alt.Y("y:Q", scale=None), text="name:N")
+        texts = names.encode(*_pixels("x", "y"), text="name:N")
         font: Any = {"fontSize": FONT_SIZE, "align": alt.expr("datum.align")}
         layers = [
             # The frame's corners set both scales, so that labels can be placed in pixels.
@@ -180,25 +183,24 @@ class Plane:
             placed["points"]
             .mark_circle(aria=False)
             .encode(
-                color=colour(key, shown=len(key) > 1),
+                color=colour(key),
                 size=is_muted.then(alt.value(14)).otherwise(alt.value(24)),
                 opacity=is_muted.then(alt.value(0.6)).otherwise(alt.value(0.75)),
                 tooltip="name:N",
             ),
             names.mark_rule(color=SOFT_INK, strokeWidth=0.6, aria=False).encode(
-                alt.X("x1:Q", scale=None), alt.Y("y1:Q", scale=None), x2="x2:Q", y2="y2:Q"
+                *_pixels("x1", "y1"), x2="x2:Q", y2="y2:Q"
             ),
             texts.mark_text(stroke="white", strokeWidth=3, strokeJoin="round", aria=False, **font),
             texts.mark_text(color=INK, **font),
         ]
         if "zeros" in sources:
             zeros = alt.Chart(sources["zeros"])
-            corner = alt.X("left:Q", scale=None), alt.Y("top:Q", scale=None)
             strip = zeros.mark_rect(color=MUTED, opacity=0.2, aria=False)
             zero = zeros.mark_text(text="0", fontSize=FONT_SIZE, color=SOFT_INK, aria=False)
             layers[1:1] = [
-                strip.encode(*corner, x2="right:Q", y2="bottom:Q"),
-                zero.encode(alt.X("x:Q", scale=None), alt.Y("y:Q", scale=None)),
+                strip.encode(*_pixels("left", "top"), x2="right:Q", y2="bottom:Q"),
+                zero.encode(*_pixels("x", "y")),
             ]
         if "marked" in sources:
             ring = placed["marked"].properties(name="rings")
@@ -209,19 +211,13 @@ class Plane:
                     strokeWidth=alt.StrokeWidth("weight:Q", scale=None),
                 )
             )
-        return alt.layer(*layers, width=size[0], height=size[1], view={"stroke": None})
+        return layered(*layers, size=size)
 
-    def drawn(
-        self,
-        points: pl.DataFrame,
-        labelled: Sequence[int],
-        key: Mapping[str, str],
-        size: Size = (440, 440),
-    ) -> Chart:
+    def drawn(self, points: pl.DataFrame, labelled: Sequence[int], key: Mapping[str, str]) -> Chart:
         """The chart of these points, with labels for as many of the numbered ones as have room."""
         wanted = [(number, points["name"][number]) for number in labelled]
         x, y = points["x"].to_numpy(), points["y"].to_numpy()
-        layout = self.layout(x, y, wanted, size)
+        layout = self.layout(x, y, wanted, _SIZE)
         if not layout["zeros"]:
             del layout["zeros"]
         x, y = self.placed(x, y)
@@ -230,4 +226,4 @@ class Plane:
         )
         on_top_last = points.sort(pl.col("key") != NOT_SIGNIFICANT, maintain_order=True)
         sources = {name: data(rows) for name, rows in layout.items()}
-        return self.chart(sources | {"points": data(on_top_last)}, key, size)
+        return self.chart(sources | {"points": data(on_top_last)}, key, _SIZE)
