@@ -4,7 +4,6 @@ import codecs
 import math
 import re
 from collections.abc import Iterator
-from io import StringIO
 
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.read.files import File
@@ -84,12 +83,6 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
                 yield "".join(pending) + whole + line_end
                 pending.clear()
             pending.append(rest)
-
-
-def lines_of(blocks: Iterator[str]) -> Iterator[str]:
-    """Lines with their ends. Only "\\n" ends one, unlike with `str.splitlines`."""
-    for block in blocks:
-        yield from StringIO(block, newline="\n")
 
 
 def _encoding_of(data: bytes, lang: str | None) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.values import FieldMaker, Record, overlay
+from spacy_keyness.read.fields.values import Record, overlay
 from spacy_keyness.read.files import File, without_suffix
 from spacy_keyness.read.log import Log, quoted
 from spacy_keyness.read.reading import Reading
@@ -65,8 +65,7 @@ class Metadata:
 
     def add(self, table: RecordTable, folder: str) -> None:
         """Take a table that lies in `folder` below the root."""
-        log = self._reading.log
-        rows = list(table.records(log))
+        rows = list(table.records(self._reading.log))
         records = [record for _, record in rows]
         column, _ = self._index.key_column(records, folder)
         by_document = column is None
@@ -75,7 +74,7 @@ class Metadata:
             raise InputError(
                 f"No column of {table.label} names the files. Add a column `file` with their names."
             )
-        maker = FieldMaker(lambda: records, self._reading.options.date_order, log)
+        maker = self._reading.field_maker(lambda: records)
         for number, record in rows:
             value, place = record.get(column, "").strip(), table.place(number)
             fields = maker.make(record, place)

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.values import FieldMaker, Record, as_record, user_record
+from spacy_keyness.read.fields.values import Record, as_record, user_record
 from spacy_keyness.read.log import Log
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
@@ -102,7 +102,7 @@ def _with_fields(
         else:
             yield from given.ahead()
 
-    maker = FieldMaker(records_from_here, reading.options.date_order, reading.log)
+    maker = reading.field_maker(records_from_here)
     for number, (item, record) in enumerate(iter(pairs.take, None), 1):
         own = maker.make(record, f"Document {number}") if record else {}
         yield item, {"id": reading.unique_id(own.pop("id", str(number)))} | own

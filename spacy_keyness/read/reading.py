@@ -1,11 +1,12 @@
 """What every format's reader is handed: the options, the text, and the making of fields."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from io import StringIO
 from typing import Protocol
 
 from spacy_keyness.read.decoding import text_blocks
-from spacy_keyness.read.fields.values import date_fields, overlay
+from spacy_keyness.read.fields.values import FieldMaker, date_fields, overlay
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, quoted
 from spacy_keyness.read.options import ReadOptions
@@ -39,6 +40,11 @@ class Reading:
             return iter([self._kept[1]])
         return text_blocks(file, self.options, self.log)
 
+    def lines(self, file: File) -> Iterator[str]:
+        """Lines with their ends. Only "\\n" ends one, unlike with `str.splitlines`."""
+        for block in self.blocks(file):
+            yield from StringIO(block, newline="\n")
+
     def head(self, file: File) -> str:
         """The first lines. A small file is kept, so that looking at it costs no second read."""
         blocks = self.blocks(file)
@@ -50,6 +56,9 @@ class Reading:
         if len(text) <= HEAD_SIZE:
             return text
         return text[: text.rfind("\n", 0, HEAD_SIZE) + 1 or HEAD_SIZE]
+
+    def field_maker(self, every_record: Callable[[], Iterable[Fields]]) -> FieldMaker:
+        return FieldMaker(every_record, self.options.date_order, self.log)
 
     def fields(self, file: File, own: Fields | None = None, part: int | None = None) -> Fields:
         """All fields of a document: a whole file, or the numbered `part` of one."""

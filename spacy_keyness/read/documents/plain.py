@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from spacy_keyness.read.decoding import lines_of
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.types import TextDocument
@@ -12,7 +11,7 @@ def read_text(file: File, reading: Reading) -> Iterator[TextDocument]:
     if not reading.options.lines:
         yield whole_file(file, reading, "".join(reading.blocks(file)))
         return
-    for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+    for number, line in enumerate(reading.lines(file), 1):
         if text := line.strip():
             yield TextDocument(reading.fields(file, part=number), text)
 

@@ -4,7 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import polars as pl
 
@@ -27,6 +27,13 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember decembre diciembre dicembre dezembro",
 )
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"  # juin or juillet
+}
 _ISO = re.compile(r"(\d{4})(?:([-/._ 年])(\d\d?)(?:(?:\2|月)(\d\d?))?|(\d\d)(\d\d))?(?![\d])")
 _NUMERIC = re.compile(r"(\d\d?) ?([-/._]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
@@ -159,19 +166,7 @@ def _with_month_name(value: str) -> str | None:
 
 def _month_number(word: str) -> int | None:
     plain = unicodedata.normalize("NFD", word.lower()).encode("ascii", "ignore").decode()
-    return _months().get(plain)
-
-
-@cache
-def _months() -> dict[str, int]:
-    months = {
-        name[:length]: number
-        for number, names in enumerate(_MONTH_NAMES, 1)
-        for name in names.split()
-        for length in range(3, len(name) + 1)
-    }
-    del months["jui"]  # juin or juillet
-    return months
+    return _MONTHS.get(plain)
 
 
 def _full_year(digits: str) -> int:

@@ -12,6 +12,7 @@ import numpy as np
 
 from spacy_keyness.read.fields.dates import DateReader, date_from_parts
 from spacy_keyness.read.log import Log, quoted
+from spacy_keyness.read.types import Fields
 
 Record = dict[str, str]
 """Named cells of text, with blanks left in and dates as they were written."""
@@ -97,12 +98,12 @@ def _text(value: Any) -> str:
     return "" if isinstance(value, Number) and value != value else str(value)
 
 
-def date_column(names: Iterable[str]) -> str | None:
+@lru_cache(maxsize=4_096)
+def date_column(*names: str) -> str | None:
     """`date`, or else the only name that plainly means it."""
-    known = list(names)
-    if "date" in known:
+    if "date" in names:
         return "date"
-    others = [name for name in known if _DATE_NAME.fullmatch(name)]
+    others = [name for name in names if _DATE_NAME.fullmatch(name)]
     return others[0] if len(others) == 1 else None
 
 
@@ -125,14 +126,10 @@ class FieldMaker:
     """Makes the fields of one table's rows, or of one file's documents."""
 
     def __init__(
-        self,
-        every_record: Callable[[], Iterable[Mapping[str, str]]],
-        date_order: str | None,
-        log: Log,
+        self, every_record: Callable[[], Iterable[Fields]], date_order: str | None, log: Log
     ) -> None:
         self._every_record, self._date_order, self._log = every_record, date_order, log
         self._readers: dict[str, DateReader] = {}
-        self._columns: dict[tuple[str, ...], str | None] = {}
 
     def make(self, record: Mapping[str, str], place: str) -> dict[str, str]:
         fields = {
@@ -140,10 +137,7 @@ class FieldMaker:
             for name, cell in record.items()
             if (value := " ".join(cell.split()))
         }
-        names = tuple(record)
-        if names not in self._columns:
-            self._columns[names] = date_column(names)
-        column = self._columns[names]
+        column = date_column(*record)
         value = fields.get(column or "", "")
         stated, year, month = (fields.pop(name, "") for name in DATE_FIELDS)
         year = year.removesuffix(".0")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from spacy_keyness.read.decoding import lines_of
 from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
@@ -99,7 +98,7 @@ def list_in_grid(grid: Grid, reading: Reading) -> tuple[Grid, Layout] | None:
 
 def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
     def rows() -> Iterator[Row]:
-        for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+        for number, line in enumerate(reading.lines(file), 1):
             if text := line.strip():
                 yield number, text.split(None, 1) if count_first else text.rsplit(None, 1)
 

@@ -11,7 +11,6 @@ from io import BytesIO, StringIO
 from itertools import islice
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.decoding import lines_of
 from spacy_keyness.read.files import File, office_package
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
 
@@ -51,7 +50,7 @@ def delimited_grid(file: File, reading: Reading) -> Grid:
     delimiter = declared[1] if declared else find_delimiter(head)
 
     def lines() -> Iterator[str]:
-        found = lines_of(reading.blocks(file))
+        found = reading.lines(file)
         if declared:
             next(found)
             yield "\n"

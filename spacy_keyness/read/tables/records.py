@@ -11,7 +11,6 @@ from typing import Any
 import polars as pl
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.decoding import lines_of
 from spacy_keyness.read.fields.values import Record, as_record, field_name, field_names
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
@@ -71,7 +70,7 @@ def json_lines_tables(file: File, reading: Reading) -> list[RecordTable]:
         return json_tables(file, reading)
 
     def records(log: Log) -> Records:
-        for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+        for number, line in enumerate(reading.lines(file), 1):
             if not line.isspace():
                 try:
                     value = _parse_json(line.lstrip("\ufeff"), file.label, number)

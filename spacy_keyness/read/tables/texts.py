@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from spacy_keyness.errors import InputError, suggest
-from spacy_keyness.read.fields.values import FieldMaker, Record, field_name
+from spacy_keyness.read.fields.values import Record, field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import NotDocumentsError, one_line
 from spacy_keyness.read.reading import Reading
@@ -51,7 +51,7 @@ def read_tables(
     parts = 0
     for table in alike:
         sheet = table.grid.sheet if table.grid and len(alike) > 1 else ""
-        maker = FieldMaker(table.look_ahead, reading.options.date_order, reading.log)
+        maker = reading.field_maker(table.look_ahead)
         for number, record in table.records(reading.log):
             parts += 1
             text = record.pop(column, "")

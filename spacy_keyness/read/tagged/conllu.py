@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.decoding import lines_of
-from spacy_keyness.read.fields.values import FieldMaker, field_name
+from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
@@ -49,10 +48,8 @@ class _Parser:
     def __init__(self, file: File, reading: Reading) -> None:
         self._file = file
         self._builder = TokenBuilder(file, reading, "conllu", _describe)
-        self._maker = FieldMaker(
-            lambda: (_comment(line) for line in lines_of(reading.blocks(file)) if line[0] == "#"),
-            reading.options.date_order,
-            reading.log,
+        self._maker = reading.field_maker(
+            lambda: (_comment(line) for line in reading.lines(file) if line[0] == "#")
         )
         self._comments: dict[str, str] = {}
         self._in_heading = False
@@ -63,9 +60,8 @@ class _Parser:
 
     def documents(self, blocks: Iterator[str]) -> Iterator[TaggedDocuments]:
         for block in blocks:
-            yield from self._block(
-                block.encode() if block.endswith("\n") else f"{block}\n".encode()
-            )
+            lines = block if block.endswith("\n") else f"{block}\n"
+            yield from self._block(lines.encode())
         self._close_range()
         yield from self._end_document()
         yield from self._builder.flush()
@@ -133,12 +129,8 @@ class _Parser:
                 self._comments |= _comment(line)
         elif line.isspace():
             builder.end_sentence()
-        elif (
-            (cells := line.split("\t"))
-            and (span := re.fullmatch(r"(\d{1,9})-(\d{1,9})", cells[0]))
-            and len(cells) == 10
-        ):
-            self._range = len(builder.ids), int(span[2]) - int(span[1]) + 1, cells
+        elif (span := re.match(r"(\d{1,9})-(\d{1,9})\t", line)) and line.count("\t") == 9:
+            self._range = len(builder.ids), int(span[2]) - int(span[1]) + 1, line.split("\t")
         elif not re.match(r"\d+\.\d+\t", line):
             raise InputError(
                 f"{self._file.label}, line {number}: a CoNLL-U row has a number and nine more "

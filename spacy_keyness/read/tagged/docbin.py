@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.values import FieldMaker, user_record
+from spacy_keyness.read.fields.values import user_record
 from spacy_keyness.read.files import File, check_unpacked_size
 from spacy_keyness.read.objects import doc_batches
 from spacy_keyness.read.reading import Reading
@@ -22,10 +22,8 @@ def read_docbin(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
         docbin = DocBin(store_user_data=True).from_bytes(data)
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{file.label} is damaged or is no DocBin. Save it again.") from None
-    maker = FieldMaker(
-        lambda: (user_record(doc.user_data) for doc in docbin.get_docs(Vocab())),
-        reading.options.date_order,
-        reading.log,
+    maker = reading.field_maker(
+        lambda: (user_record(doc.user_data) for doc in docbin.get_docs(Vocab()))
     )
 
     def fields(number: int, user_data: dict) -> Fields:

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from html import unescape
 
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.read.decoding import lines_of
-from spacy_keyness.read.fields.values import FieldMaker, field_name
+from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
@@ -36,9 +35,8 @@ def is_vertical(head: str) -> bool:
         return False
     rows = _token_rows(lines)
     wide = [row for row in rows if len(row) > 1 and row[0]]
-    if len(wide) < max(2, 0.9 * len(rows)) or sum(" " in "".join(row) for row in wide) * 5 > len(
-        wide
-    ):
+    spaced = sum(" " in "".join(row) for row in wide)
+    if len(wide) < max(2, 0.9 * len(rows)) or spaced * 5 > len(wide):
         return False
     return any(looks_like_tags(Counter(column)) for column in _columns(wide)[1:])
 
@@ -53,7 +51,6 @@ def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
     if rows and max(map(len, rows)) < width:
         raise InputError(f"{file.label} has fewer columns than --columns {names} names.")
     tags = [found[2] for line in first if (found := _MARKUP.fullmatch(line)) and found[2]]
-    structures = _Structures(file, reading, tags)
 
     def describe(line: str) -> TokenType:
         cells = line.split("\t")
@@ -67,6 +64,7 @@ def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
         return word, lemma or re.sub(r"(?<=.)-[a-z]$", "", lempos), pos, "" if tag == "_" else tag
 
     builder = TokenBuilder(file, reading, "vertical", describe)
+    structures = _Structures(file, reading, builder, tags)
     numbers, ids, spaces = builder.numbers, builder.ids, builder.spaces
     number = 0
     for block in reading.blocks(file):
@@ -77,7 +75,7 @@ def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
                     builder.end_sentence()
                     continue
                 if markup := _MARKUP.fullmatch(line.lstrip(" ")):
-                    yield from structures.take(markup, number, builder)
+                    yield from structures.take(markup, number)
                     continue
                 if has_header and line.split("\t") == rows[0]:
                     continue
@@ -92,41 +90,37 @@ def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
             spaces.append(True)
             if "\tSENT" in line and "s" not in structures.seen:
                 builder.end_sentence()
-    yield from structures.end_document(builder, last=True)
+    yield from structures.end_document(last=True)
     yield from builder.flush()
 
 
 class _Structures:
     """Follows the markup: which element is a document, and which attributes are in force."""
 
-    def __init__(self, file: File, reading: Reading, first_tags: Sequence[str]) -> None:
-        self._file, self._reading = file, reading
-        self.seen = set(first_tags)
+    def __init__(
+        self, file: File, reading: Reading, builder: TokenBuilder, tags: list[str]
+    ) -> None:
+        self._file, self._reading, self._builder = file, reading, builder
+        self.seen = set(tags)
         known = [tag for tag in _DOCUMENT_TAGS if tag in self.seen]
-        others = [tag for tag in first_tags if tag not in (*_PARAGRAPH_TAGS, "s", "g", "corpus")]
-        outermost = others[:1] if others and others[0] in first_tags[:2] else []
+        others = [tag for tag in tags if tag not in (*_PARAGRAPH_TAGS, "s", "g", "corpus")]
+        outermost = others[:1] if others and others[0] in tags[:2] else []
         self._document_tag = reading.options.document_tag or next(iter(known + outermost), "doc")
         self._open: dict[str, dict[str, str]] = {}
         self._inside = False
         self._in_sentence = False
         self._parts = 0
         self._line = 1
-        self._maker = FieldMaker(
-            lambda: (
-                _attributes(line) for line in lines_of(reading.blocks(file)) if line[0] == "<"
-            ),
-            reading.options.date_order,
-            reading.log,
+        self._maker = reading.field_maker(
+            lambda: (_attributes(line) for line in reading.lines(file) if line[0] == "<")
         )
 
-    def take(
-        self, markup: re.Match[str], line: int, builder: TokenBuilder
-    ) -> Iterator[TaggedDocuments]:
+    def take(self, markup: re.Match[str], line: int) -> Iterator[TaggedDocuments]:
         closes, name, attributes, empty = markup.groups()
         if name == "g":
-            builder.glue()
+            self._builder.glue()
         elif name == self._document_tag:
-            yield from self.end_document(builder)
+            yield from self.end_document()
             self.seen.add(name)
             self._inside, self._line = not closes, line
             self._open.pop(name, None)
@@ -134,23 +128,23 @@ class _Structures:
                 self._open[name] = _attributes(attributes or "")
         elif name == "s":
             self._in_sentence = not closes
-            builder.end_sentence()
+            self._builder.end_sentence()
         elif name and not empty:
             if name in _PARAGRAPH_TAGS or ("s" in self.seen and not self._in_sentence):
-                builder.end_paragraph()
+                self._builder.end_paragraph()
             if not self._inside:
                 self._open.pop(name, None)
                 if not closes and name not in _PARAGRAPH_TAGS[:2]:
                     self._open[name] = _attributes(attributes or "")
-            elif attributes and name in _DOCUMENT_TAGS and not builder.in_document:
+            elif attributes and name in _DOCUMENT_TAGS and not self._builder.in_document:
                 own = self._open[self._document_tag]
                 own |= _attributes(attributes) | own
 
-    def end_document(self, builder: TokenBuilder, last: bool = False) -> Iterator[TaggedDocuments]:
+    def end_document(self, last: bool = False) -> Iterator[TaggedDocuments]:
         named = self._reading.options.document_tag
         if last and named and named not in self.seen:
             raise InputError(f"{self._file.label} has no <{named}> for --document-tag.")
-        if not (self._inside or builder.in_document or (last and not self._parts)):
+        if not (self._inside or self._builder.in_document or (last and not self._parts)):
             return
         record: dict[str, str] = {}
         for name, attributes in self._open.items():
@@ -160,7 +154,7 @@ class _Structures:
         self._parts += 1
         whole_file = last and self._parts == 1 and not self._inside
         own = self._maker.make(record, f"{self._file.label}, line {self._line}")
-        yield from builder.end_document(own, None if whole_file else self._parts)
+        yield from self._builder.end_document(own, None if whole_file else self._parts)
 
 
 def _unescape(text: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from html import unescape
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.decoding import lines_of
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
@@ -33,9 +32,8 @@ def read_word_tag(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
     separator, has_lemmas, _ = _layout(head) or ("/" if "/" in head else "_", False, None)
     lines = [line for line in head.split("\n") if line.strip()]
     # In wrapped text a line end means nothing.
-    line_is_sentence = sum(bool(_SENTENCE_END.search(line[-200:])) for line in lines) * 2 > len(
-        lines
-    )
+    sentences = sum(bool(_SENTENCE_END.search(line[-200:])) for line in lines)
+    line_is_sentence = sentences * 2 > len(lines)
 
     def describe(item: str) -> TokenType:
         word, tag, lemma = _parts(item, separator, has_lemmas)
@@ -43,7 +41,7 @@ def read_word_tag(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
         return unescape(word) if word.endswith(";") else word, lemma, "", tag
 
     builder = TokenBuilder(file, reading, "wordtag", describe)
-    for number, line in enumerate(lines_of(reading.blocks(file)), 1):
+    for number, line in enumerate(reading.lines(file), 1):
         items = (_NOT_TOKENS.sub(" ", line) if re.search(r"[<\[=]", line) else line).split()
         for item in items:
             if item not in builder.numbers and not all(_parts(item, separator, has_lemmas)[:2]):
@@ -66,15 +64,9 @@ def read_word_tag(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
 
 def _parts(item: str, separator: str, has_lemmas: bool) -> tuple[str, str, str]:
     """Word, tag and lemma. The word may hold the separator, as 1/2/CD does."""
-    if has_lemmas:
-        pieces = item.split(separator)
-        if len(pieces) >= 3:
-            middle = len(pieces) // 2
-            return (
-                separator.join(pieces[:middle]),
-                pieces[middle],
-                separator.join(pieces[middle + 1 :]),
-            )
+    if has_lemmas and len(pieces := item.split(separator)) >= 3:
+        middle = len(pieces) // 2
+        return separator.join(pieces[:middle]), pieces[middle], separator.join(pieces[middle + 1 :])
     word, _, tag = item.rpartition(separator)
     return word, tag, ""
 
