@@ -16,11 +16,11 @@ from spacy_keyness.terms.patterns import (
     MAX_WORDS,
     ONE_WORD,
     SHORTHANDS,
-    UPOS,
     Pattern,
     parse_pattern,
 )
 from spacy_keyness.text.languages import language
+from spacy_keyness.text.tokens import UPOS
 
 FUNCTION_POS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 

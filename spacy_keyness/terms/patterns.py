@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from spacy_keyness.errors import OptionError
+from spacy_keyness.text.tokens import UPOS
 
 MAX_WORDS = 8
 """The longest phrase or n-gram."""
@@ -13,10 +14,6 @@ MAX_ELEMENTS = 16
 MAX_PATTERN_LENGTH = 500
 MAX_PATTERNS = 64
 
-UPOS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
 SHORTHANDS = {"NN": ("NOUN", "PROPN"), "JJ": ("ADJ",), "IN": ("ADP",)}
 ANY_WORD = "_"
 

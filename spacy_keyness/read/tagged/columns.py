@@ -2,8 +2,9 @@
 
 import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,17 @@ from spacy_keyness.paths import user_path
 from spacy_keyness.read.files import File, single_file
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tagged.tagsets import TAGSETS, UPOS, Tagset, best_tagset, coverage
+from spacy_keyness.read.tagged.tagsets import TAGSETS, Tagset, best_tagset, coverage
 from spacy_keyness.read.types import Fields, TaggedDocuments
 from spacy_keyness.text.normalise import even_out_token
-from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, SENTENCE_END, Tokens, TokenType
+from spacy_keyness.text.tokens import (
+    BOUNDARY_TYPES,
+    PARAGRAPH_END,
+    SENTENCE_END,
+    UPOS,
+    Tokens,
+    TokenType,
+)
 
 BATCH_TOKENS = 1_000_000
 _FIRST_WORD = len(BOUNDARY_TYPES)
@@ -28,25 +36,6 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{
 _CLOSING = re.compile(r"[.,;:!?)\]}%…]+|''|n't|'(?:s|re|ve|ll|d|m)?", re.I)
 _OPENING = re.compile(r"[(\[{¿¡$£]|``?|(?:[cdjlmnst]|qu)'", re.I)
 _NOT_AFTER_PREPOSITION = ("VERB", "AUX", "ADV", "PART", "")
-
-
-class _Numbering(dict[Any, int]):
-    """Gives each new key the next number."""
-
-    def __init__(self) -> None:
-        self._keys: list[Any] = []
-
-    def __missing__(self, key: Any) -> int:
-        self[key] = number = len(self) + _FIRST_WORD
-        self._keys.append(key)
-        return number
-
-    def key_of(self, number: int) -> Any:
-        return self._keys[number - _FIRST_WORD]
-
-    def clear(self) -> None:
-        super().clear()
-        self._keys.clear()
 
 
 class TokenBuilder:
@@ -61,7 +50,7 @@ class TokenBuilder:
     ) -> None:
         self._file, self._reading, self._format = file, reading, format_name
         self._describe = describe
-        self.numbers = _Numbering()
+        self.numbers = defaultdict[Any, int](count(_FIRST_WORD).__next__)
         self.ids = array("I")
         self.spaces = bytearray()
         self.knows_spacing = False
@@ -117,6 +106,7 @@ class TokenBuilder:
         self._fields, self._lengths, self._start = [], [], 0
         del self.ids[:], self.spaces[:]
         self.numbers.clear()
+        self.numbers.default_factory = count(_FIRST_WORD).__next__
         yield batch
 
     def _types(self, counts: Sequence[int]) -> list[TokenType]:
@@ -125,8 +115,8 @@ class TokenBuilder:
         # Where the file gives universal tags, a token that lacks one simply has none.
         if self._reading.options.tagset or not any(pos for _, _, pos, _ in described):
             tags: Counter[str] = Counter()
-            for (_, _, _, tag), count in zip(described, counts, strict=True):
-                tags[tag] += count
+            for (_, _, _, tag), times in zip(described, counts, strict=True):
+                tags[tag] += times
             del tags[""]
             if any(character.isalnum() for tag in tags for character in tag):
                 self._tagset = self._tagset or self._choose_tagset(tags)
@@ -175,10 +165,11 @@ def _tagset_from_file(path: Path, reading: Reading) -> Tagset:
     lines = "".join(reading.blocks(single_file(path))).split("\n")
     for number, line in enumerate(lines, 1):
         row = re.fullmatch(r'"?(\S+?)"?(?:\s*[,;]\s*|\s+)"?(\w+)"?', line.strip())
-        if row and row[2].upper() in UPOS.split():
+        if row and row[2].upper() in UPOS:
             table[row[1]] = row[2].upper()
         elif line.strip() and not line.startswith("#") and number > 1:
-            raise InputError(f"{path}, line {number}: expected a tag and then one of {UPOS}.")
+            known = " ".join(UPOS)
+            raise InputError(f"{path}, line {number}: expected a tag and then one of {known}.")
     return Tagset({}, table=table)
 
 

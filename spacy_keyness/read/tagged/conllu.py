@@ -10,16 +10,15 @@ from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
-from spacy_keyness.read.tagged.tagsets import UPOS
 from spacy_keyness.read.types import TaggedDocuments
-from spacy_keyness.text.tokens import TokenType
+from spacy_keyness.text.tokens import UPOS, TokenType
 
 _START = re.compile(r"(?:#.*\n|\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}(?:\n|\Z)")
 _COMMENT = re.compile(r"#\s*(?:meta::)?([^=]{1,60}?)\s*=\s*(.*)")
 _OF_A_SENTENCE = re.compile(
     r"sent_id|text(?:_.*)?|translit|newpar.*|global\..*|generator|udpipe_.*"
 )
-_UNIVERSAL = frozenset(UPOS.split())
+_UNIVERSAL = frozenset(UPOS)
 
 
 def is_conllu(head: str) -> bool:
@@ -56,7 +55,8 @@ class _Parser:
         self._part = 0
         self._lines = 0
         self._document_line = 1
-        self._range: tuple[int, int, list[str]] | None = None
+        # An open multiword token: its number of words, its cells, and the words' keys since.
+        self._range: tuple[int, list[str], list[bytes]] | None = None
 
     def documents(self, blocks: Iterator[str]) -> Iterator[TaggedDocuments]:
         for block in blocks:
@@ -97,8 +97,7 @@ class _Parser:
         lines = zip(others.tolist(), starts[others].tolist(), ends[others].tolist(), strict=True)
         for index, (line, start, end) in enumerate(lines):
             if (upto := line - index) > done:
-                builder.ids.extend(map(builder.numbers.__getitem__, keys[done:upto]))
-                builder.spaces += spaces[done:upto]
+                self._add_words(keys[done:upto], spaces[done:upto])
                 done = upto
             if self._range:
                 self._close_range()
@@ -108,9 +107,14 @@ class _Parser:
                 self._in_heading = False
             else:
                 yield from self._other_line(data[start:end].decode(), self._lines + line + 1)
-        builder.ids.extend(map(builder.numbers.__getitem__, keys[done:]))
-        builder.spaces += spaces[done:]
+        self._add_words(keys[done:], spaces[done:])
         self._lines += len(ends)
+
+    def _add_words(self, keys: list[bytes], spaces: bytes) -> None:
+        self._builder.ids.extend(map(self._builder.numbers.__getitem__, keys))
+        self._builder.spaces += spaces
+        if self._range:
+            self._range[2].extend(keys)
 
     def _other_line(self, line: str, number: int) -> Iterator[TaggedDocuments]:
         builder = self._builder
@@ -130,7 +134,7 @@ class _Parser:
         elif line.isspace():
             builder.end_sentence()
         elif (span := re.match(r"(\d{1,9})-(\d{1,9})\t", line)) and line.count("\t") == 9:
-            self._range = len(builder.ids), int(span[2]) - int(span[1]) + 1, line.split("\t")
+            self._range = int(span[2]) - int(span[1]) + 1, line.split("\t"), []
         elif not re.match(r"\d+\.\d+\t", line):
             raise InputError(
                 f"{self._file.label}, line {number}: a CoNLL-U row has a number and nine more "
@@ -141,12 +145,10 @@ class _Parser:
         """Space a multiword token's words: "do" + "n't" as written, "de" + "le" for "du" apart."""
         if not self._range:
             return
-        (start, length, cells), self._range = self._range, None
+        (length, cells, keys), self._range = self._range, None
         builder = self._builder
-        if 0 < length <= len(builder.ids) - start:
-            parts = [
-                builder.numbers.key_of(number) for number in builder.ids[start : start + length]
-            ]
+        if 0 < length <= len(keys):
+            start, parts = len(builder.ids) - len(keys), keys[:length]
             written = b"".join(part.partition(b"\t")[0] for part in parts) == cells[1].encode()
             if not written and length == 2:
                 (first, _, first_pos, _), (second, _, second_pos, _) = map(_describe, parts)

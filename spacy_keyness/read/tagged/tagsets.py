@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+from spacy_keyness.text.tokens import UPOS
+
 _SUBORDINATORS = re.compile(
     "that|because|if|whether|although|though|while|whilst|unless|whereas|so"
 )
@@ -105,7 +106,7 @@ _CLAWS7 = {
 }
 
 TAGSETS: Mapping[str, Tagset] = {
-    "upos": Tagset({pos: pos for pos in UPOS.split()} | {"CCONJ": "C?CONJ", "PART": "PART|PRT"}),
+    "upos": Tagset({pos: pos for pos in UPOS} | {"CCONJ": "C?CONJ", "PART": "PART|PRT"}),
     "penn": Tagset(_PENN, lambda tag: tag.upper().split("|")[0], penn_like=True),
     "treetagger": Tagset(_TREETAGGER, penn_like=True),
     "brown": Tagset(
