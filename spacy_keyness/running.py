@@ -28,6 +28,21 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def batches_of(
+    items: Iterable[Item], size_of: Callable[[Item], int], enough: int
+) -> Iterator[list[Item]]:
+    """Consecutive items. A batch ends with the one that brings its size to `enough`."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= enough:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 @contextmanager
 def thread_map(jobs: int, *, ahead: float = inf, wait: bool = True) -> Iterator[Callable]:
     """A `map` over `jobs` threads, with at most `ahead` items under way.
@@ -60,20 +75,11 @@ class Runner:
         self, function: Callable[[Shared, Item], Outcome], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Outcome]:
         """`function(shared, item)` for each item, in order, with only a few under way at once."""
-        if self.scheduler is not None:
-            return self._map_on_cluster(function, shared, items)
-        return self._map_on_threads(partial(function, shared), items)
-
-    def _map_on_threads(
-        self, work: Callable[[Item], Outcome], items: Iterable[Item]
-    ) -> Iterator[Outcome]:
-        # A shard can take seconds, which Ctrl-C should not wait for.
-        with thread_map(self.jobs, ahead=2 * self.jobs, wait=False) as run:
-            yield from run(work, items)
-
-    def _map_on_cluster(
-        self, function: Callable[[Shared, Item], Outcome], shared: Shared, items: Iterable[Item]
-    ) -> Iterator[Outcome]:
+        if self.scheduler is None:
+            # A shard can take seconds, which Ctrl-C should not wait for.
+            with thread_map(self.jobs, ahead=2 * self.jobs, wait=False) as run:
+                yield from run(partial(function, shared), items)
+            return
         with _connected(self.scheduler) as client:
             # Tasks, unlike scattered data, are rebuilt when the worker that held them dies.
             held = client.submit(_Sealed.open, _Sealed(shared), pure=False)

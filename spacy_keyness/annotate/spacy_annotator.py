@@ -15,6 +15,7 @@ from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.plans import Plan, one_line
 from spacy_keyness.annotate.workers import Workers
 from spacy_keyness.errors import InputError
+from spacy_keyness.running import batches_of
 from spacy_keyness.text.docs import docs_to_tokens
 from spacy_keyness.text.tokens import Tokens
 
@@ -53,7 +54,7 @@ class SpacyAnnotator:
 
     def annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
         pieces = [piece for number, text in enumerate(texts) for piece in _pieces(text, number)]
-        batches = list(_batches(pieces))
+        batches = list(batches_of((piece.text for piece in pieces), len, BATCH_SIZE))
         left = sum(len(piece.text) for piece in pieces)
         parts = {}
         for number, tokens in self._workers.map(self._tag_here, batches):
@@ -113,18 +114,6 @@ def _pieces(text: str, document: int) -> Iterator[Piece]:
             yield Piece(paragraph[start:end], document, follower)
             start = end + len(follower)
         yield Piece(paragraph[start:], document, "\n")
-
-
-def _batches(pieces: list[Piece]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece.text)
-        size += len(piece.text)
-        if size >= BATCH_SIZE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _join(tokens: Tokens, pieces: list[Piece], documents: int) -> Tokens:

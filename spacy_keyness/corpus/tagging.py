@@ -3,7 +3,7 @@
 import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from spacy_keyness.arrays import offsets_of, sum_stretches
 from spacy_keyness.corpus.storage.cache import Cache, text_key
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
-from spacy_keyness.running import Runner
+from spacy_keyness.running import Runner, batches_of
 from spacy_keyness.text.languages import LANGUAGES, guess_language
 from spacy_keyness.text.normalise import check_runs, even_out
 from spacy_keyness.text.tokens import Tokens
@@ -25,13 +25,6 @@ BATCH_CHARACTERS = 6_000_000
 
 _SAMPLE_DOCUMENTS = 200
 _SAMPLE_CHARACTERS = 60_000
-
-
-@dataclass
-class _Batch:
-    fields: list[Fields] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    characters: int = 0
 
 
 class Tagger:
@@ -59,35 +52,34 @@ class Tagger:
 
     def tag(self, documents: Iterable[TextDocument]) -> Iterator[TaggedDocuments]:
         lang = self.description["lang"]
-        waiting: deque[tuple[_Batch, list[str], list[int], list[tuple[list[int], Tokens]]]] = (
-            deque()
-        )
+        evened = ((document.fields, even_out(document.text)) for document in documents)
+        batches = batches_of(evened, lambda pair: len(pair[1]) + 1, BATCH_CHARACTERS)
+        waiting = deque[tuple[list[Fields], list[str], list[int], list[tuple[list[int], Tokens]]]]()
 
         def unseen_texts() -> Iterator[list[str]]:
-            for number, batch in enumerate(_batches(documents)):
+            for number, batch in enumerate(batches):
+                fields, texts = [given for given, _ in batch], [text for _, text in batch]
                 if number == 0:
-                    self._check_language(batch.texts)
-                keys = [text_key(text) for text in batch.texts]
+                    self._check_language(texts)
+                keys = [text_key(text) for text in texts]
                 found = self.cache.find(keys)
                 seen = {index for indices, _ in found for index in indices}
                 unseen = [index for index in range(len(keys)) if index not in seen]
                 for index in unseen:
-                    check_runs(
-                        batch.texts[index], lang, f"The document {batch.fields[index]['id']}"
-                    )
-                self._advance(sum(len(batch.texts[index]) for index in seen))
-                waiting.append((batch, keys, unseen, found))
-                yield [batch.texts[index] for index in unseen]
+                    check_runs(texts[index], lang, f"The document {fields[index]['id']}")
+                self._advance(sum(len(texts[index]) for index in seen))
+                waiting.append((fields, keys, unseen, found))
+                yield [texts[index] for index in unseen]
 
         for tagged in self._annotate(unseen_texts()):
-            batch, keys, unseen, found = waiting.popleft()
+            fields, keys, unseen, found = waiting.popleft()
             if unseen:
                 self.cache.add([keys[index] for index in unseen], tagged)
                 found.append((unseen, tagged))
             order = np.argsort([index for indices, _ in found for index in indices])
             tokens = Tokens.concatenate([tokens for _, tokens in found]).take(order)
             tokens = replace(tokens, types=correct_lemmas(tokens.types, lang))
-            yield TaggedDocuments(batch.fields, tokens, "text", lang)
+            yield TaggedDocuments(fields, tokens, "text", lang)
 
     def _annotate(self, batches: Iterable[list[str]]) -> Iterator[Tokens]:
         if self._runner.scheduler is not None:
@@ -116,19 +108,6 @@ class Tagger:
                 f"The text looks like {LANGUAGES[code].name}, and the default pipeline is for "
                 f"English. Add --lang {code} (or --lang en if it is English)."
             )
-
-
-def _batches(documents: Iterable[TextDocument]) -> Iterator[_Batch]:
-    batch = _Batch()
-    for document in documents:
-        batch.fields.append(document.fields)
-        batch.texts.append(even_out(document.text))
-        batch.characters += len(batch.texts[-1]) + 1
-        if batch.characters >= BATCH_CHARACTERS:
-            yield batch
-            batch = _Batch()
-    if batch.texts:
-        yield batch
 
 
 def _annotate_in_pieces(annotator: Annotator, texts: list[str], advance: Advance) -> Tokens:

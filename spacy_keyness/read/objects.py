@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from spacy_keyness.errors import InputError
@@ -12,6 +12,7 @@ from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import frame_table
 from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
+from spacy_keyness.running import batches_of
 from spacy_keyness.text.docs import docs_to_tokens
 
 if TYPE_CHECKING:
@@ -47,17 +48,10 @@ def doc_batches(
     pairs: Iterable[tuple["Doc", Fields]], format: str, lang: str | None, tokens: int
 ) -> Iterator[TaggedDocuments]:
     """Docs of one vocabulary, about `tokens` at a time. `lang` serves where they have none."""
-    docs: list[Doc] = []
-    fields: list[Fields] = []
-    size = 0
-    for doc, given in chain(pairs, [(None, {})]):
-        if doc is not None:
-            docs.append(doc)
-            fields.append(given)
-            size += len(doc) + 1
-        if docs and (doc is None or size >= tokens):
-            yield TaggedDocuments(fields, docs_to_tokens(docs)[0], format, docs[0].lang_ or lang)
-            docs, fields, size = [], [], 0
+    for batch in batches_of(pairs, lambda pair: len(pair[0]) + 1, tokens):
+        docs, fields = [doc for doc, _ in batch], [given for _, given in batch]
+        yield TaggedDocuments(fields, docs_to_tokens(docs)[0], format, docs[0].lang_ or lang)
+        del batch, docs  # Docs are large, so these go before the next are made.
 
 
 def _kind_of(item: Any, fields: Fields) -> object:
