@@ -13,7 +13,7 @@ from functools import cache, partial
 from math import inf
 from typing import Any, TypeVar
 
-from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.errors import InputError
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -64,12 +64,6 @@ class Runner:
     jobs: int
     scheduler: Any = None
     """The address of a Dask scheduler, or a `distributed.Client`."""
-
-    def __post_init__(self) -> None:
-        if self.jobs < 1:
-            raise OptionError(
-                f"--jobs is {self.jobs}. Give 1 or more, or leave it out for all cores."
-            )
 
     def map(
         self, function: Callable[[Shared, Item], Outcome], shared: Shared, items: Iterable[Item]

@@ -166,9 +166,8 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
             raise InputError(f'In the config {path}, {key} must be a list, such as ["tagger"].')
     for name in nlp.get("pipeline", []):
         block = config.get("components", {}).get(name)
-        if not isinstance(block, dict) or not isinstance(
-            block.get("factory", block.get("source")), str
-        ):
+        origin = block.get("factory", block.get("source")) if isinstance(block, dict) else None
+        if not isinstance(origin, str):
             raise InputError(
                 f"The config {path} lists {name} in its pipeline, but has no "
                 f"[components.{name}] with a factory or a source. Add one."

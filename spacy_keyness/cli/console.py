@@ -89,9 +89,6 @@ class ProgressBar:
                 for file in path.rglob("*.*") if path.is_dir() else [path]:
                     if self._finished.is_set() or file.suffix in (".gz", ".zip", ".pdf", ".docx"):
                         return None
-                    size += (
-                        file.stat().st_size
-                        if file.suffix in (".txt", ".csv", ".tsv", ".jsonl")
-                        else 0
-                    )
+                    if file.suffix in (".txt", ".csv", ".tsv", ".jsonl"):
+                        size += file.stat().st_size
         return size or None

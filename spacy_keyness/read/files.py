@@ -36,6 +36,7 @@ _COMPRESSIONS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+_PACKED = (".zip", *_COMPRESSIONS)
 _SYSTEM = re.compile(
     r"\.|~\$|(?:__MACOSX|__pycache__|thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|Icon\r|.*~)\Z", re.I
 )
@@ -132,18 +133,14 @@ def _file_on_disk(path: str, below_root: str) -> File:
     if suffix in _COMPRESSIONS:
         opener = partial(_unpack, path, label, _COMPRESSIONS[suffix])
         return File(_printable(below_root), label, _suffix(path[: -len(suffix)]), opener)
-    return File(_printable(below_root), label, suffix, partial(_open_bytes, path), path)
-
-
-def _open_bytes(path: str) -> IO[bytes]:
-    return open(path, "rb")  # noqa: PTH123
+    return File(_printable(below_root), label, suffix, lambda: Path(path).open("rb"), path)
 
 
 def _spool(stream: IO[bytes], name: str, label: str, stack: ExitStack) -> File:
     path = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "input"
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
-    return File(name, label, "", partial(_open_bytes, str(path)), str(path))
+    return File(name, label, "", lambda: path.open("rb"), str(path))
 
 
 def _walk(
@@ -161,7 +158,7 @@ def _walk(
         del entries[name]
     # Links come last, so that a folder reached both ways keeps its own name.
     for name in sorted(entries, key=lambda name: (entries[name].is_symlink(), name)):
-        entry, below_root = entries[name], prefix + name
+        entry, below_root, suffix = entries[name], prefix + name, _suffix(name)
         try:
             if entry.is_dir():
                 if name.endswith(".keyness"):
@@ -173,9 +170,7 @@ def _walk(
             elif not entry.is_file():
                 entry.stat()  # A broken link is an error; a socket or a pipe is not.
                 log.add(PASSED_OVER, _printable(below_root))
-            elif (suffix := _suffix(name)) != ".zip" and suffix not in _COMPRESSIONS:
-                yield _file_on_disk(entry.path, below_root)
-            elif name[: -len(suffix)] in entries:
+            elif suffix in _PACKED and name[: -len(suffix)] in entries:
                 log.add("Passed over as lying beside an unpacked copy", _printable(below_root))
             elif suffix == ".zip":
                 yield from archives.members(entry.path, _printable(below_root) + "/")
@@ -251,13 +246,13 @@ class _Archives:
             suffix = _suffix(key[-1])
             if any(part.endswith(".keyness") for part in key[:-1]):
                 suffix = ".keyness"
-            elif suffix == ".zip" or suffix in _COMPRESSIONS:
+            elif suffix in _PACKED:
                 suffix = ""  # So that it is opened, and refused, as any bad file is.
             files.append(File(below_root, label, suffix, partial(self._open, path, member, label)))
         return files
 
     def _open(self, path: str, member: zipfile.ZipInfo, label: str) -> IO[bytes]:
-        if _suffix(member.filename) in (".zip", *_COMPRESSIONS):
+        if _suffix(member.filename) in _PACKED:
             raise InputError(f"{label} is an archive inside an archive. Unpack the outer one.")
         try:
             return self._archive(path).open(member)

@@ -1,6 +1,6 @@
 """The input formats. A new one is a module, an entry in FORMATS, and its name in FormatName."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from spacy_keyness.read.documents import html, pdf, plain, word
@@ -9,13 +9,13 @@ from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables import records
 from spacy_keyness.read.tables.texts import is_delimited
 from spacy_keyness.read.tagged import conllu, docbin, vertical, wordtag
-from spacy_keyness.read.types import TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Documents
 
 
 @dataclass(frozen=True)
 class Format:
     suffixes: Sequence[str]
-    read: Callable[[File, Reading], Iterator[TextDocument | TaggedDocuments]] | None = None
+    read: Callable[[File, Reading], Documents] | None = None
     tables: Callable[[File, Reading], list[records.RecordTable]] | None = None
     """In place of `read`, for a format of rows: documents, metadata or a frequency list."""
     recognises: Callable[[str], bool] | None = None

@@ -47,7 +47,7 @@ class Log:
     def fail(self, error: InputError, left_out: str) -> None:
         """Stop, or under --skip-bad record what is left out and go on."""
         if not self.skip_bad:
-            raise error
+            raise error from None
         self.skipped.append(one_line(f"Left out {left_out}: {error}"))
 
     def notes(self) -> list[str]:

@@ -11,14 +11,13 @@ from spacy_keyness.read.log import Log
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import frame_table
-from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Documents, Fields, TaggedDocuments, TextDocument
 from spacy_keyness.running import batches_of
 from spacy_keyness.text.docs import docs_to_tokens
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-Documents = Iterator[TextDocument | TaggedDocuments]
 _DOC_BATCH_TOKENS = 100_000
 _ONE_EACH = "Give one mapping for each document."
 

@@ -1,9 +1,10 @@
 """The way in: a source's documents, or its frequency list."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -29,13 +30,10 @@ from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.grids import Grid
 from spacy_keyness.read.tables.records import RecordTable, frame_table
 from spacy_keyness.read.tables.texts import read_tables
-from spacy_keyness.read.types import TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Documents
 from spacy_keyness.text.frequency_list import FrequencyList
-
-Document = TextDocument | TaggedDocuments
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(?i:readme(?:[._-].*)?|(?:read[ _-]me|licen[cs]e|copying|changelog|citation)(?:\.txt|\.md)?)"
@@ -46,7 +44,7 @@ _NOT_SUPPORTED = (".doc", ".rtf", ".odt", ".pages", ".epub", ".pptx", ".tar", ".
 
 def read_documents(
     source: Any, options: ReadOptions, notes: list[str], heeded: set[str] | None = None
-) -> Iterator[Document]:
+) -> Documents:
     """The documents of a file, folder, archive, "-" or data frame, in a fixed order.
 
     `notes` gets what the user should be told, once the documents have run out, and `heeded` the
@@ -85,13 +83,14 @@ def read_frequency_list(
     file, reading = single_file(path), _start(options, heeded)
     try:
         name = format_of(file, reading)
-        found = _find_list(file, name, _tables(file, name, reading, quickly=True), reading)
+        tables = [] if name in ("csv", "tsv") else _tables(file, name, reading)
+        layout = _find_list(file, name, tables, reading)
     except (InputError, *READ_ERRORS):
         return None  # Reading it as documents will say what is wrong.
-    if found is None:
+    if layout is None:
         return None
     try:
-        frequency_list = read_list(file, *found, reading)
+        frequency_list = read_list(file, layout, reading)
     except READ_ERRORS as error:
         raise unreadable(file.label, error) from None
     notes.extend(reading.log.notes())
@@ -103,7 +102,7 @@ def _start(options: ReadOptions, heeded: set[str] | None) -> Reading:
     return Reading(options, Log(options.skip_bad), heeded=set() if heeded is None else heeded)
 
 
-def _read_frame(frame: Any, reading: Reading) -> Iterator[Document]:
+def _read_frame(frame: Any, reading: Reading) -> Documents:
     table = frame_table(frame)
     file = File("row", "The frame", "", BytesIO)
     _join_metadata([], [], reading)
@@ -111,7 +110,7 @@ def _read_frame(frame: Any, reading: Reading) -> Iterator[Document]:
     return read_tables(file, [replace(table, label=file.label)], reading)
 
 
-def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Document]:
+def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Documents:
     if not str(source):
         raise InputError("The path is empty. Name a file or a folder.")
     files = list_files(source, reading.log, stack)
@@ -121,7 +120,8 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Docu
         files, metadata_files = _sort_out(files, reading)
     reading.name_dates = dates_in_names((file.name for file in files), reading.options.date_order)
     _join_metadata(files, metadata_files, reading)
-    neighbours = _Neighbours(files)
+    no_tables = (file for file in files if not FORMATS[BY_SUFFIX.get(file.suffix, "text")].tables)
+    neighbours = cache(lambda: FileIndex(no_tables))  # Made only if a table turns up.
     for file in files:
         started = False
         try:
@@ -132,11 +132,8 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Iterator[Docu
             error = problem if isinstance(problem, InputError) else unreadable(file.label, problem)
             if isinstance(error, NotDocumentsError) and reading.in_collection and not started:
                 reading.log.add(PASSED_OVER, file.id)
-                continue
-            try:
+            else:
                 reading.log.fail(error, "the rest of a file" if started else "a file")
-            except InputError:
-                raise error from None
 
 
 def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list[File]]:
@@ -184,25 +181,13 @@ def _join_metadata(files: Sequence[File], found: Sequence[File], reading: Readin
             raise unreadable(file.label, error) from None
 
 
-class _Neighbours:
-    """Tells a table that describes the files around it from one that holds documents."""
-
-    def __init__(self, files: Sequence[File]) -> None:
-        self._files = files
-        self._index: FileIndex | None = None
-
-    def are_described_by(self, table: RecordTable) -> bool:
-        if self._index is None:
-            self._index = FileIndex(
-                file
-                for file in self._files
-                if not FORMATS[BY_SUFFIX.get(file.suffix, "text")].tables
-            )
-        sample = table.sample()
-        return self._index.key_column(sample)[1] * 2 > len(sample)
+def _describes(table: RecordTable, neighbours: FileIndex) -> bool:
+    """Whether a table is about the files around it, and so holds no documents."""
+    sample = table.sample()
+    return neighbours.key_column(sample)[1] * 2 > len(sample)
 
 
-def _read_file(file: File, reading: Reading, neighbours: _Neighbours) -> Iterator[Document]:
+def _read_file(file: File, reading: Reading, neighbours: Callable[[], FileIndex]) -> Documents:
     if file.suffix in _NOT_SUPPORTED and not reading.options.input_format:
         raise InputError(
             f"{file.label}: {file.suffix} files cannot be read. "
@@ -226,7 +211,7 @@ def _read_file(file: File, reading: Reading, neighbours: _Neighbours) -> Iterato
     if read := FORMATS[name].read:
         return read(file, reading)
     reading.heeded.add("text_column")
-    if reading.in_collection and tables and neighbours.are_described_by(tables[0]):
+    if reading.in_collection and tables and _describes(tables[0], neighbours()):
         reading.log.add("Passed over as describing the files (--metadata joins it)", file.id)
         return iter(())
     return read_tables(file, tables, reading)
@@ -236,16 +221,14 @@ def _is_markup(file: File, reading: Reading) -> bool:
     return file.suffix == ".xml" or reading.head(file).lstrip().startswith(("{\\rtf", "<?xml"))
 
 
-def _tables(file: File, name: str, reading: Reading, quickly: bool = False) -> list[RecordTable]:
+def _tables(file: File, name: str, reading: Reading) -> list[RecordTable]:
     tables = FORMATS[name].tables
-    if tables is None or (quickly and name in ("csv", "tsv")):
-        return []
-    return tables(file, reading)
+    return tables(file, reading) if tables else []
 
 
 def _find_list(
     file: File, name: str, tables: Sequence[RecordTable], reading: Reading
-) -> tuple[Grid, Layout] | None:
+) -> Layout | None:
     if name in ("csv", "tsv"):
         return list_in_text(file, reading)
     if name in ("text", "vertical") and not reading.options.input_format:

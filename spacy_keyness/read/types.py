@@ -1,6 +1,6 @@
 """What the readers take and what they give."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from spacy_keyness.text.tokens import Tokens
@@ -31,3 +31,6 @@ class TaggedDocuments:
     lang: str | None = None
     contractions: Collection[tuple[str, ...]] = ()
     """A token that was split into two other words: its text, then each word's text and POS."""
+
+
+Documents = Iterator[TextDocument | TaggedDocuments]

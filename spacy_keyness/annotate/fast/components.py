@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import dataclass
 from typing import Any
 
 from spacy.lookups import Lookups
@@ -11,7 +12,7 @@ from spacy.tokens import MorphAnalysis
 from spacy.vocab import Vocab
 
 from spacy_keyness.annotate.fast.architecture import require
-from spacy_keyness.annotate.fast.splitting import Word, text_of
+from spacy_keyness.annotate.fast.splitting import Word
 
 # These look at a token's text, POS and morphology alone, and cache by no less than they look at.
 # The Spanish one looks at the place in the sentence; the Dutch and Greek ones at earlier tokens.
@@ -22,32 +23,23 @@ _CONTEXT_FREE_LEMMATIZERS = {
 _TABLES_BY_POS = ("lemma_index", "lemma_exc", "lemma_rules")
 
 
+@dataclass(slots=True)
 class Draft:
     """A token on its way through the components. What is not set yet is the empty string."""
 
-    __slots__ = (
-        "dep",
-        "labels",
-        "lemma",
-        "matched",
-        "morph",
-        "pos",
-        "rules",
-        "tag",
-        "text",
-        "word",
-    )
-
-    def __init__(self, word: Word, labels: list[int], rules: tuple[int, ...]) -> None:
-        self.word = word
-        self.text = text_of(word)
-        self.labels = labels
-        """The labels that are still to be applied, the next one last."""
-        self.rules = rules
-        """The attribute ruler's rules of several tokens that apply to this one."""
-        self.matched = 0
-        """One bit for each token pattern of the attribute ruler that it fits."""
-        self.tag = self.pos = self.morph = self.lemma = self.dep = ""
+    word: Word
+    text: str
+    labels: list[int]
+    """The labels that are still to be applied, the next one last."""
+    rules: tuple[int, ...]
+    """The attribute ruler's rules of several tokens that apply to this one."""
+    matched: int = 0
+    """One bit for each token pattern of the attribute ruler that it fits."""
+    tag: str = ""
+    pos: str = ""
+    morph: str = ""
+    lemma: str = ""
+    dep: str = ""
 
 
 Step = Callable[[Draft], None]
@@ -85,7 +77,7 @@ def morphologizer_step(morphologizer: Morphologizer) -> Step:
 
 def edit_tree_step(lemmatizer: EditTreeLemmatizer) -> Step:
     require(lemmatizer.top_k == 1, "a lemmatizer that tries one edit tree")
-    backoffs: dict[str | None, Callable] = {"orth": str, "lower": str.lower, None: _nothing}
+    backoffs: dict[str | None, Callable] = {"orth": str, "lower": str.lower, None: lambda _: ""}
     require(lemmatizer.backoff in backoffs, "a lemmatizer that falls back on the word")
     backoff, trees = backoffs[lemmatizer.backoff], lemmatizer.labels
 
@@ -96,10 +88,6 @@ def edit_tree_step(lemmatizer: EditTreeLemmatizer) -> Step:
             token.lemma = (backoff(text) or token.lemma) if lemma is None else lemma
 
     return step
-
-
-def _nothing(text: str) -> str:
-    return ""
 
 
 class _Morph:

@@ -23,7 +23,7 @@ from spacy_keyness.annotate.fast.architecture import require
 from spacy_keyness.annotate.fast.chunks import Numbering, renumber
 from spacy_keyness.annotate.fast.components import Draft, Step
 from spacy_keyness.annotate.fast.ruler import Ruler
-from spacy_keyness.annotate.fast.splitting import Word
+from spacy_keyness.annotate.fast.splitting import Word, text_of
 from spacy_keyness.text.normalise import even_out_token
 from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, TokenType
 
@@ -61,7 +61,7 @@ class Steps:
         for count in self._label_counts:
             packed_labels, label = divmod(packed_labels, count)
             labels.append(label)
-        token = Draft(word, labels, rules)
+        token = Draft(word, text_of(word), labels, rules)
         for step in self._steps:
             step(token)
         return token

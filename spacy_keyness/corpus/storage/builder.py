@@ -25,10 +25,10 @@ KeepShard = Callable[[MemoryShard], None]
 class StoreBuilder:
     def __init__(self, keep: KeepShard | None = None) -> None:
         """`keep` takes each full shard away, to write it; without it they stay in memory."""
-        self._keep = keep
         self._numbers: dict[str, int] = {}
         self._types = [pl.DataFrame(schema=TYPE_SCHEMA)]
         self._shards: list[Shard] = []
+        self._keep = keep or self._shards.append
         self._shard_count = 0
         self._layouts = [pl.DataFrame(schema=LAYOUT_SCHEMA)]
         self._fields = [pl.DataFrame(schema={"id": pl.String})]
@@ -116,14 +116,9 @@ class StoreBuilder:
             self._close_shard()
 
     def _close_shard(self) -> None:
-        if not self._waiting:
-            return
-        shard = MemoryShard.of(self._waiting)
-        self._waiting = []
-        self._shard_count += 1
-        if self._keep is None:
-            self._shards.append(shard)
-        else:
+        if self._waiting:
+            shard, self._waiting = MemoryShard.of(self._waiting), []
+            self._shard_count += 1
             self._keep(shard)
 
 

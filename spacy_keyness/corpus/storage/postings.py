@@ -40,9 +40,8 @@ class Postings(NamedTuple):
         if len(types) > _MOST_LOOK_UPS:
             return [], types
         listed, common = [], []
-        for number, row in zip(
-            types.tolist(), self.types.searchsorted(types).tolist(), strict=True
-        ):
+        rows = self.types.searchsorted(types).tolist()
+        for number, row in zip(types.tolist(), rows, strict=True):
             if row < len(self.types) and self.types[row] == number:
                 start, end = self.offsets[row : row + 2].tolist()
                 listed.append(self.places[start:end])

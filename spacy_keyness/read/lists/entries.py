@@ -17,7 +17,6 @@ from spacy_keyness.read.files import File
 from spacy_keyness.read.lists.layouts import Layout
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.grids import Grid
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
 from spacy_keyness.text.normalise import even_out_token
@@ -28,7 +27,7 @@ _LEAST_SHARE_OF_PHRASES = 0.1
 _COMMONEST = 10
 _DWARFING = 50
 _MOST_DIVISIONS = 200
-_FORMULA_GUARD = re.compile(r"'('*[=+\-@\t\r\n])")
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r\n])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:[.,]00?)?")
 _DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][+-]?\d{1,2})?")
 _TOTALS = ("total", "totals", "sum", "grand total")
@@ -41,8 +40,8 @@ class _Entry:
     cells: Sequence[str]
 
 
-def read_list(file: File, grid: Grid, layout: Layout, reading: Reading) -> FrequencyList:
-    entries = list(_entries(grid, layout, reading))
+def read_list(file: File, layout: Layout, reading: Reading) -> FrequencyList:
+    entries = list(_entries(layout, reading))
     ends_in_total = len(entries) > 2 and entries[-1].term.strip(" :").lower() in _TOTALS
     if ends_in_total and entries[-1].count == sum(entry.count for entry in entries[:-1]):
         entries.pop()
@@ -56,7 +55,7 @@ def read_list(file: File, grid: Grid, layout: Layout, reading: Reading) -> Frequ
         if layout.n is not None:
             words = [entry for entry in entries if _cell(entry.cells, layout.n) in ("1", "1.0")]
         if file.suffix not in (".xlsx", ".parquet", ".json"):
-            entries = [replace(entry, term=_unguarded(entry.term)) for entry in entries]
+            entries = [replace(entry, term=_FORMULA_GUARD.sub("", entry.term)) for entry in entries]
     total = sum(entry.count for entry in words)
     stated = _stated_size(file, layout, commonest, total, reading)
     size = _size(file, layout, stated, total, min(entry.count for entry in entries), reading)
@@ -148,7 +147,8 @@ def _divided(counts: Mapping[tuple[str, int], int]) -> dict[Term, int]:
     return {words_of(*key): count for key, count in counts.items()}
 
 
-def _entries(grid: Grid, layout: Layout, reading: Reading) -> Iterator[_Entry]:
+def _entries(layout: Layout, reading: Reading) -> Iterator[_Entry]:
+    grid = layout.grid
     # 1.234 is a thousand and more only in a list whose small counts have no decimals.
     first = [_cell(cells, layout.count) for number, cells in grid.sample if number >= layout.start]
     grouping = not any(_DECIMAL.fullmatch(cell) and _whole(cell, True) is None for cell in first)
@@ -195,10 +195,6 @@ def _whole(cell: str, grouping: bool) -> int | None:
     if _DECIMAL.fullmatch(cell) and (value := float(cell.replace(",", "."))).is_integer():
         return int(value)
     return None
-
-
-def _unguarded(term: str) -> str:
-    return term[1:] if _FORMULA_GUARD.match(term) else term
 
 
 def _stated_size(

@@ -32,8 +32,9 @@ _PREAMBLE_ROWS = 30
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a list's rows start, and the indices of its columns."""
+    """A list's rows, where they start, and the indices of its columns."""
 
+    grid: Grid
     start: int
     width: int
     term: int
@@ -55,16 +56,15 @@ def may_be_list(head: str) -> bool:
     return numbered > 0 and (numbered * 3 >= len(lines) or numbered > 10)
 
 
-def list_in_text(file: File, reading: Reading) -> tuple[Grid, Layout] | None:
+def list_in_text(file: File, reading: Reading) -> Layout | None:
     head = reading.head(file)
     lines = [line for line in head.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS] if line.strip()]
     spaced = [
         found for line in lines if "\t" not in line and (found := _SPACED_ROW.fullmatch(line))
     ]
     is_table = file.suffix in (".csv", ".tsv")
-    if len(spaced) >= max(3, 0.7 * len(lines)) and not all(
-        re.search("[,;]\\s", s[0]) for s in spaced
-    ):
+    is_delimited = all(re.search(r"[,;]\s", found[0]) for found in spaced)
+    if len(spaced) >= max(3, 0.7 * len(lines)) and not is_delimited:
         count_first = sum(bool(found[3]) for found in spaced) * 2 > len(spaced)
         grid = _spaced_grid(file, reading, count_first)
     elif is_table or "\t" in head or len(lines) > 2:
@@ -74,7 +74,7 @@ def list_in_text(file: File, reading: Reading) -> tuple[Grid, Layout] | None:
     return list_in_grid(grid, reading)
 
 
-def list_in_table(table: RecordTable, reading: Reading) -> tuple[Grid, Layout] | None:
+def list_in_table(table: RecordTable, reading: Reading) -> Layout | None:
     if table.grid:
         return list_in_grid(table.grid, reading)
     names = list(next(table.look_ahead(), {}))
@@ -88,12 +88,12 @@ def list_in_table(table: RecordTable, reading: Reading) -> tuple[Grid, Layout] |
     return list_in_grid(Grid(table.label, table.unit, rows, [(0, names), *first]), reading)
 
 
-def list_in_grid(grid: Grid, reading: Reading) -> tuple[Grid, Layout] | None:
-    layout = _named_layout(grid.sample) or _bare_layout(grid.sample)
+def list_in_grid(grid: Grid, reading: Reading) -> Layout | None:
+    layout = _named_layout(grid) or _bare_layout(grid)
     wanted = reading.options.text_column
     if layout is None or (wanted and field_name(wanted) in map(field_name, layout.header)):
         return None
-    return grid, layout
+    return layout
 
 
 def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
@@ -105,7 +105,8 @@ def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
     return Grid(file.label, "line", rows, list(islice(rows(), SAMPLE_ROWS)))
 
 
-def _named_layout(sample: Sequence[Row]) -> Layout | None:
+def _named_layout(grid: Grid) -> Layout | None:
+    sample = grid.sample
     for index, (number, cells) in enumerate(sample[:_PREAMBLE_ROWS]):
         names = [field_name(cell) if len(cell) < 60 else "" for cell in cells]
         terms = [i for i, name in enumerate(names) if _TERM.fullmatch(name)]
@@ -128,6 +129,7 @@ def _named_layout(sample: Sequence[Row]) -> Layout | None:
         ]
         antconc = {"type", "rank", "range"} <= set(names)
         return Layout(
+            grid,
             number + 1,
             len(cells),
             terms[0],
@@ -142,8 +144,9 @@ def _named_layout(sample: Sequence[Row]) -> Layout | None:
     return None
 
 
-def _bare_layout(sample: Sequence[Row]) -> Layout | None:
+def _bare_layout(grid: Grid) -> Layout | None:
     """Columns told by their content: one of terms, one of counts, and perhaps one of ranks."""
+    sample = grid.sample
     widths = [filled(cells) for _, cells in sample]
     usual = sorted(widths)[len(widths) // 2] if widths else 0
     starts = [
@@ -189,7 +192,7 @@ def _bare_layout(sample: Sequence[Row]) -> Layout | None:
     if len(header) == width and _is_damaged_row(header[term], header[counts[0]]):
         start, header = above[-1][0], []
     # AntConc 3 may add a lemma's forms after it.
-    return Layout(start, width + 2 if size else width, term, counts[0], header, size=size)
+    return Layout(grid, start, width + 2 * bool(size), term, counts[0], header, size=size)
 
 
 def _is_damaged_row(term: str, count: str) -> bool:
