@@ -8,7 +8,7 @@ from spacy.tokenizer import Tokenizer
 from thinc.api import Config, Model
 
 from spacy_keyness.annotate.catalogue import BARE_TOKENIZERS, SEGMENTERS, SPACY_PIPELINES
-from spacy_keyness.annotate.plans import Plan, one_line, read_config
+from spacy_keyness.annotate.plans import Plan, cause_of, read_config
 from spacy_keyness.errors import InputError, KeynessError
 
 _EMPTY_TOKENIZER = "spacy_keyness.EmptyTokenizer.v1"
@@ -37,7 +37,7 @@ def load(plan: Plan) -> Language:
     except KeynessError:
         raise
     except Exception as error:
-        raise InputError(f"Cannot load the spaCy pipeline {subject}: {one_line(error)}") from error
+        raise InputError(f"Cannot load the spaCy pipeline {subject}: {cause_of(error)}") from error
     if getattr(nlp.tokenizer, "segmenter", None) == "char":
         raise InputError(
             f"The pipeline {subject} splits Chinese into characters, not words. "

@@ -50,7 +50,7 @@ class Pipeline(LanguageOption, panel=TAGGING):
         plan = self._plan()
         spacy = catalogue.spacy_version()
         state = (
-            normalise.VERSION,
+            normalise.RULES_VERSION,
             spacy,
             plan.lang,
             plan.components,

@@ -85,7 +85,7 @@ def plan_model(model: str) -> Plan:
         name = f"{meta['lang']}_{meta['name']}"
     except (OSError, ValueError, KeyError, TypeError, ConfigError) as error:
         raise InputError(
-            f"The spaCy pipeline {model} is damaged ({one_line(error)}). Install or save it again."
+            f"The spaCy pipeline {model} is damaged ({cause_of(error)}). Install or save it again."
         ) from None
     components = _needed(factories, disabled, keep=set())
     published = source in catalogue.SPACY_PIPELINES
@@ -156,7 +156,7 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         config = dict(Config().from_str(text))
     except Exception as error:
-        raise InputError(f"{path} is not a valid spaCy config: {one_line(error)}") from None
+        raise InputError(f"{path} is not a valid spaCy config: {cause_of(error)}") from None
     nlp = config.get("nlp", {})
     if not isinstance(nlp.get("lang"), str):
         raise InputError(f'The config {path} names no language. Add lang = "en" under [nlp].')
@@ -175,7 +175,7 @@ def read_config(path: str | os.PathLike[str]) -> dict[str, Any]:
     return config
 
 
-def one_line(error: BaseException) -> str:
+def cause_of(error: BaseException) -> str:
     """Another library's error, short enough to stand inside one of ours."""
     text = " ".join(str(error).split()) or type(error).__name__
     return text if len(text) <= 300 else f"{text[:300]}..."

@@ -12,7 +12,7 @@ import numpy as np
 
 from spacy_keyness.annotate.annotator import Advance
 from spacy_keyness.annotate.fast.blas import one_blas_thread
-from spacy_keyness.annotate.plans import Plan, one_line
+from spacy_keyness.annotate.plans import Plan, cause_of
 from spacy_keyness.annotate.workers import Workers
 from spacy_keyness.errors import InputError
 from spacy_keyness.running import batches_of
@@ -99,7 +99,7 @@ def _tag(nlp: "Language", texts: list[str]) -> Tokens:
     except Exception as error:
         raise InputError(
             f"The spaCy pipeline failed at or shortly after the text {texts[0][:40]!r}: "
-            f"{one_line(error)}"
+            f"{cause_of(error)}"
         ) from error
 
 

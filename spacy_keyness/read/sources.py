@@ -25,7 +25,7 @@ from spacy_keyness.read.files import (
 )
 from spacy_keyness.read.formats import BY_SUFFIX, FORMATS, format_of
 from spacy_keyness.read.lists.entries import read_list
-from spacy_keyness.read.lists.layouts import Layout, list_in_table, list_in_text, may_be_list
+from spacy_keyness.read.lists.layouts import ListLayout, list_in_table, list_in_text, may_be_list
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
 from spacy_keyness.read.options import ReadOptions
@@ -228,7 +228,7 @@ def _tables(file: File, name: str, reading: Reading) -> list[RecordTable]:
 
 def _find_list(
     file: File, name: str, tables: Sequence[RecordTable], reading: Reading
-) -> Layout | None:
+) -> ListLayout | None:
     if name in ("csv", "tsv"):
         return list_in_text(file, reading)
     if name in ("text", "vertical") and not reading.options.input_format:

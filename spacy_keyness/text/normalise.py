@@ -12,7 +12,7 @@ from functools import cache
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.tokens import MAX_TOKEN_LENGTH
 
-VERSION = 4
+RULES_VERSION = 4
 """Part of every cache key. Raise it with any change to what even_out returns."""
 
 KEPT_OF_LONG_ADDRESS = 200

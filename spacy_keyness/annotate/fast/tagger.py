@@ -12,9 +12,9 @@ from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.fast.chunks import Tokenized
 from spacy_keyness.annotate.fast.features import Features
 from spacy_keyness.annotate.fast.labelling import Labeller
-from spacy_keyness.annotate.fast.readings import Readings, Steps
 from spacy_keyness.annotate.fast.splitting import Splitter
 from spacy_keyness.annotate.fast.tokenizer import TokenizingAnnotator, splitter_for
+from spacy_keyness.annotate.fast.word_types import Steps, WordTypes
 from spacy_keyness.text.docs import docs_to_tokens
 from spacy_keyness.text.tokens import Tokens
 
@@ -51,26 +51,26 @@ class FastTagger(TokenizingAnnotator):
         weights = read_weights(nlp, self._steps.heads)
         self._features_for = partial(Features, nlp.vocab, weights.columns)
         self._labeller = Labeller(weights, self._features_for(self._chunks.words), jobs)
-        self._readings = Readings(self._steps, self._chunks.words)
+        self._word_types = WordTypes(self._steps, self._chunks.words)
 
     def _remembered(self) -> int:
-        return super()._remembered() + len(self._readings)
+        return super()._remembered() + len(self._word_types)
 
     def _forget(self) -> None:
         super()._forget()
         self._labeller.reset(self._features_for(self._chunks.words))
-        old, self._readings = self._readings, Readings(self._steps, self._chunks.words)
+        old, self._word_types = self._word_types, WordTypes(self._steps, self._chunks.words)
         old.clear()
 
     def _columns(self, tokenized: Tokenized, characters: int, advance: Advance) -> Tokens:
         codes = tokenized.codes
-        readings = np.empty(len(codes), np.int32)
+        numbers = np.empty(len(codes), np.int32)
         start = 0
         with closing(self._labeller.label(codes)) as stretches:
             for labels in stretches:
                 end = start + len(labels)
-                readings[start:end] = self._readings.number(codes[start:end] >> 1, labels)
+                numbers[start:end] = self._word_types.number(codes[start:end] >> 1, labels)
                 advance(characters * end // len(codes) - characters * start // len(codes))
                 start = end
-        types, ids = self._readings.finish(readings)
+        types, ids = self._word_types.finish(numbers)
         return Tokens(types, ids, tokenized.spaces, tokenized.lengths)

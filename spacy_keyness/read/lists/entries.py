@@ -14,7 +14,7 @@ import polars as pl
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
-from spacy_keyness.read.lists.layouts import Layout
+from spacy_keyness.read.lists.layouts import ListLayout
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.text.frequency_list import FrequencyList
@@ -40,7 +40,7 @@ class _Entry:
     cells: Sequence[str]
 
 
-def read_list(file: File, layout: Layout, reading: Reading) -> FrequencyList:
+def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList:
     entries = list(_entries(layout, reading))
     ends_in_total = len(entries) > 2 and entries[-1].term.strip(" :").lower() in _TOTALS
     if ends_in_total and entries[-1].count == sum(entry.count for entry in entries[:-1]):
@@ -147,7 +147,7 @@ def _divided(counts: Mapping[tuple[str, int], int]) -> dict[Term, int]:
     return {words_of(*key): count for key, count in counts.items()}
 
 
-def _entries(layout: Layout, reading: Reading) -> Iterator[_Entry]:
+def _entries(layout: ListLayout, reading: Reading) -> Iterator[_Entry]:
     grid = layout.grid
     # 1.234 is a thousand and more only in a list whose small counts have no decimals.
     first = [_cell(cells, layout.count) for number, cells in grid.sample if number >= layout.start]
@@ -198,7 +198,7 @@ def _whole(cell: str, grouping: bool) -> int | None:
 
 
 def _stated_size(
-    file: File, layout: Layout, commonest: _Entry, total: int, reading: Reading
+    file: File, layout: ListLayout, commonest: _Entry, total: int, reading: Reading
 ) -> int | None:
     if file.suffix == ".json" and layout.counting is not None:
         saved = json.loads("".join(reading.blocks(file)))
@@ -218,7 +218,7 @@ def _stated_size(
 
 
 def _size(
-    file: File, layout: Layout, stated: int | None, total: int, rarest: int, reading: Reading
+    file: File, layout: ListLayout, stated: int | None, total: int, rarest: int, reading: Reading
 ) -> int:
     given = reading.options.list_size
     if stated is not None and total <= stated <= MAX_SIZE:

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.grids import SAMPLE_ROWS, Grid, Row, delimited_grid, filled
+from spacy_keyness.read.tables.grids import SAMPLE_ROWS, Grid, GridRow, delimited_grid, filled
 from spacy_keyness.read.tables.records import RecordTable
 
 _TERM = re.compile(
@@ -31,7 +31,7 @@ _PREAMBLE_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Layout:
+class ListLayout:
     """A list's rows, where they start, and the indices of its columns."""
 
     grid: Grid
@@ -56,7 +56,7 @@ def may_be_list(head: str) -> bool:
     return numbered > 0 and (numbered * 3 >= len(lines) or numbered > 10)
 
 
-def list_in_text(file: File, reading: Reading) -> Layout | None:
+def list_in_text(file: File, reading: Reading) -> ListLayout | None:
     head = reading.head(file)
     lines = [line for line in head.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS] if line.strip()]
     spaced = [
@@ -74,12 +74,12 @@ def list_in_text(file: File, reading: Reading) -> Layout | None:
     return list_in_grid(grid, reading)
 
 
-def list_in_table(table: RecordTable, reading: Reading) -> Layout | None:
+def list_in_table(table: RecordTable, reading: Reading) -> ListLayout | None:
     if table.grid:
         return list_in_grid(table.grid, reading)
     names = list(next(table.look_ahead(), {}))
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[GridRow]:
         yield 0, names
         for number, record in table.records(reading.log):
             yield number, [record.get(name, "") for name in names]
@@ -88,7 +88,7 @@ def list_in_table(table: RecordTable, reading: Reading) -> Layout | None:
     return list_in_grid(Grid(table.label, table.unit, rows, [(0, names), *first]), reading)
 
 
-def list_in_grid(grid: Grid, reading: Reading) -> Layout | None:
+def list_in_grid(grid: Grid, reading: Reading) -> ListLayout | None:
     layout = _named_layout(grid) or _bare_layout(grid)
     wanted = reading.options.text_column
     if layout is None or (wanted and field_name(wanted) in map(field_name, layout.header)):
@@ -97,7 +97,7 @@ def list_in_grid(grid: Grid, reading: Reading) -> Layout | None:
 
 
 def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[GridRow]:
         for number, line in enumerate(reading.lines(file), 1):
             if text := line.strip():
                 yield number, text.split(None, 1) if count_first else text.rsplit(None, 1)
@@ -105,7 +105,7 @@ def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
     return Grid(file.label, "line", rows, list(islice(rows(), SAMPLE_ROWS)))
 
 
-def _named_layout(grid: Grid) -> Layout | None:
+def _named_layout(grid: Grid) -> ListLayout | None:
     sample = grid.sample
     for index, (number, cells) in enumerate(sample[:_PREAMBLE_ROWS]):
         names = [field_name(cell) if len(cell) < 60 else "" for cell in cells]
@@ -128,7 +128,7 @@ def _named_layout(grid: Grid) -> Layout | None:
             if _PER_MILLION.fullmatch(name) or (sketch_engine and name == "relative frequency")
         ]
         antconc = {"type", "rank", "range"} <= set(names)
-        return Layout(
+        return ListLayout(
             grid,
             number + 1,
             len(cells),
@@ -144,7 +144,7 @@ def _named_layout(grid: Grid) -> Layout | None:
     return None
 
 
-def _bare_layout(grid: Grid) -> Layout | None:
+def _bare_layout(grid: Grid) -> ListLayout | None:
     """Columns told by their content: one of terms, one of counts, and perhaps one of ranks."""
     sample = grid.sample
     widths = [filled(cells) for _, cells in sample]
@@ -192,7 +192,7 @@ def _bare_layout(grid: Grid) -> Layout | None:
     if len(header) == width and _is_damaged_row(header[term], header[counts[0]]):
         start, header = above[-1][0], []
     # AntConc 3 may add a lemma's forms after it.
-    return Layout(grid, start, width + 2 * bool(size), term, counts[0], header, size=size)
+    return ListLayout(grid, start, width + 2 * bool(size), term, counts[0], header, size=size)
 
 
 def _is_damaged_row(term: str, count: str) -> bool:
@@ -202,7 +202,7 @@ def _is_damaged_row(term: str, count: str) -> bool:
     return _LOST_COUNT.fullmatch(count.strip()) is not None and " " not in term
 
 
-def _size_above(rows: Sequence[Row]) -> int | None:
+def _size_above(rows: Sequence[GridRow]) -> int | None:
     """The size in the lines that AntConc 3 writes above a list."""
     found = _STATED_SIZE.search("\n".join(" ".join(cells) for _, cells in rows))
     return int(found[1]) if found else None

@@ -14,7 +14,7 @@ from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File, office_package
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
 
-Row = tuple[int, list[str]]
+GridRow = tuple[int, list[str]]
 """A line or row number, from 1, and the cells."""
 
 SAMPLE_ROWS = 200
@@ -30,8 +30,8 @@ class Grid:
 
     label: str
     unit: str
-    rows: Callable[[], Iterator[Row]]
-    sample: Sequence[Row]
+    rows: Callable[[], Iterator[GridRow]]
+    sample: Sequence[GridRow]
     sheet: str = ""
 
     def place(self, number: int) -> str:
@@ -61,7 +61,7 @@ def delimited_grid(file: File, reading: Reading) -> Grid:
     def is_plain() -> bool:
         return delimiter == "\t" and not _is_quoted(lines, whole=True)
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[GridRow]:
         return _split(lines(), delimiter, is_plain(), file.label)
 
     start = list(islice(lines(), 5 * SAMPLE_ROWS))
@@ -119,7 +119,7 @@ def workbook_grids(file: File) -> list[Grid]:
     return [grid for grid in grids if grid.sample]
 
 
-def first_full_row(sample: Sequence[Row]) -> int:
+def first_full_row(sample: Sequence[GridRow]) -> int:
     """The index of the row where the table starts, below any titles and comments."""
     counts = [filled(cells) for _, cells in sample]
     usual = sorted(counts)[len(counts) // 2]
@@ -154,7 +154,7 @@ def _check_extent(package: BytesIO, label: str) -> None:
                     )
 
 
-def _sheet_rows(cells: Callable[[], Iterable[Sequence[str | None]]]) -> Iterator[Row]:
+def _sheet_rows(cells: Callable[[], Iterable[Sequence[str | None]]]) -> Iterator[GridRow]:
     for number, row in enumerate(cells(), 1):
         if filled(texts := [_from_excel(cell) if cell else "" for cell in row]):
             yield number, texts
@@ -189,7 +189,7 @@ def _has_even_rows(lines: Iterable[str]) -> bool:
 
 def _split(
     lines: Iterable[str], delimiter: str, plain: bool, label: str, strict: bool = True
-) -> Iterator[Row]:
+) -> Iterator[GridRow]:
     if plain:
         for number, line in enumerate(lines, 1):
             if not line.isspace():

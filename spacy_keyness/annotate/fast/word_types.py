@@ -67,7 +67,7 @@ class Steps:
         return token
 
 
-class Readings:
+class WordTypes:
     """Numbers each word with its labels. It only grows, and belongs with one lexicon's words."""
 
     def __init__(self, steps: Steps, words: Sequence[Word]) -> None:
@@ -90,22 +90,22 @@ class Readings:
         vars(self).clear()
 
     def number(self, words: NDArray[np.int32], labels: NDArray[np.int64]) -> NDArray[np.int32]:
-        """Each token's reading, as if it stood alone."""
+        """Each token's type number, as if it stood alone."""
         keys, places = np.unique(
             words.astype(np.int64) << _LABEL_BITS | labels, return_inverse=True
         )
         return self._plain.of(keys.tolist())[places]
 
-    def finish(self, readings: NDArray[np.int32]) -> tuple[list[TokenType], NDArray[np.uint32]]:
+    def finish(self, numbers: NDArray[np.int32]) -> tuple[list[TokenType], NDArray[np.uint32]]:
         """Types and ids for whole paragraphs, after the rules that span several tokens."""
         if self._steps.ruler:
             rules_at = defaultdict(list)
-            matched = np.array(self._matched, np.uint64)[readings]
+            matched = np.array(self._matched, np.uint64)[numbers]
             for place, rule in self._steps.ruler.find_phrases(matched):
                 rules_at[place].append(rule)
             for place, rules in rules_at.items():
-                readings[place] = self._in_phrase[self._keys[readings[place]], tuple(rules)]
-        used, ids = renumber(readings, len(BOUNDARY_TYPES))
+                numbers[place] = self._in_phrase[self._keys[numbers[place]], tuple(rules)]
+        used, ids = renumber(numbers, len(BOUNDARY_TYPES))
         return [self._types[number] for number in used], ids
 
     def _add(self, key: int, rules: tuple[int, ...] = ()) -> int:
