@@ -45,9 +45,8 @@ class Tally(NamedTuple):
     @classmethod
     def of_list(cls, listed: FrequencyList, terms: Sequence[Term]) -> "Tally":
         """General language has rates and no counts, so it adds nothing towards a minimum."""
-        return cls(
-            np.zeros(len(terms)) if listed.is_general else listed.lookup(terms), listed.size, listed
-        )
+        counts = np.zeros(len(terms)) if listed.is_general else listed.lookup(terms)
+        return cls(counts, listed.size, listed)
 
 
 def listed_terms(
@@ -71,23 +70,20 @@ def list_candidates(
     rows = np.flatnonzero(totals >= min_count)
     chosen = [terms[row] for row in rows.tolist()]
     numbered = Terms.of(chosen)
-    lists = [tally.listed for tally in tallies]
     found = [
         listed.lookup(chosen) if listed and listed.is_general else counts[rows].astype(np.float64)
         for counts, _, listed in tallies
     ]
     sizes = [size[rows] if isinstance(size, np.ndarray) else size for _, size, _ in tallies]
-    a, b = bounded = [
-        listed.bounded(found[side], numbered.lengths, found[1 - side] / sizes[1 - side])
-        if listed
-        else found[side]
-        for side, listed in enumerate(lists)
-    ]
+    bounded, estimated = list(found), np.zeros((2, len(rows)), np.bool_)
+    for side, (_, _, listed) in enumerate(tallies):
+        if listed:
+            other_rates = found[1 - side] / sizes[1 - side]
+            bounded[side] = listed.bounded(found[side], numbered.lengths, other_rates)
+            estimated[side] = (bounded[side] != found[side]) | listed.is_general
+    a, b = bounded
     known = np.flatnonzero(~np.isnan(a + b))
-    one, other = (
-        (bounded[side] != found[side])[known] | bool(listed and listed.is_general)
-        for side, listed in enumerate(lists)
-    )
+    one, other = estimated[:, known]
     table = Table(a, b, *sizes)[known]
     return Candidates(numbered[known], table, min_count, estimated=(one, other)), rows[known]
 

@@ -71,7 +71,8 @@ class ScoredContrast(NamedTuple):
 
 class Comparison:
     def __init__(self, loader: Loader, sides: Sides, options: ComparisonOptions) -> None:
-        self.options, self._notes = options, loader.notes
+        self.options = options
+        self._notes = notes = loader.notes
         self._lang = lang = language_of(sides.corpus or sides.sources[0], options.lang)
         lists = sides.contrasts[0].lists
         for listed in lists:
@@ -80,9 +81,8 @@ class Comparison:
                 refuse_recounting(listed, options)
         prior = general_list(lang) if names_general(options.background) else options.background
         prior = None if prior is None else open_corpus_or_list(loader, prior)
-        self.sides, self.counting, self.background = reconcile(
-            sides, options.counting(), prior, self._notes, lang
-        )
+        reconciled = reconcile(sides, options.counting(), prior, notes, lang)
+        self.sides, self.counting, self.background = reconciled
         options.refuse_idle(self.counting)
         options.check_foldable(*self.counting.tables.values())
         if any(listed.is_general for listed in lists) and not self.counting.has_words:
@@ -92,20 +92,16 @@ class Comparison:
             for name in filter(options.is_given, ("pos", "min_docs", "fold_nested")):
                 flag = options.declared[name].flag
                 raise InputError(f"{flag} needs texts, and both sides are lists. Leave it out.")
-        self.finder = TermFinder(sides.corpus, self.counting, self._notes) if sides.corpus else None
+        self.finder = TermFinder(sides.corpus, self.counting, notes) if sides.corpus else None
         if self.finder is not None:
             # Keeping hyphens changes the sides' sizes.
             self.sides = replace(self.sides, corpus=self.finder.corpus)
         self._minimum = Minimum(options.min_count, self.finder.corpus.words if self.finder else 0)
-        found = self._with_lists() if lists else self._between_texts()
-        self.outcomes = [
-            ScoredContrast(contrast, test, self._scored(contrast, test, tables))
-            for contrast, (test, tables) in zip(self.sides.contrasts, found, strict=True)
-        ]
+        tested = self._with_lists() if lists else self._between_texts()
+        pairs = zip(self.sides.contrasts, tested, strict=True)
+        self.outcomes = [self._scored(contrast, test, tables) for contrast, (test, tables) in pairs]
 
-    def _scored(
-        self, contrast: Contrast, test: Test, tables: list[Candidates]
-    ) -> dict[str, Scores]:
+    def _scored(self, contrast: Contrast, test: Test, tables: list[Candidates]) -> ScoredContrast:
         if test == "tokens":
             self._notes.add(_TOKENS_NOTE)
             tables = [replace(table, q=token_q(table.table)) for table in tables]
@@ -126,15 +122,14 @@ class Comparison:
                 )
                 background = None
             scored[name] = Scores(candidates, self.options, background)
-        return scored
+        return ScoredContrast(contrast, test, scored)
 
     def _folded(self, contrast: Contrast, tables: list[Candidates]) -> list[Candidates]:
         """With the terms marked that hardly occur in the text outside a longer one."""
         assert self.finder is not None
         in_target, in_reference = (side.listed is None for side in contrast)
-        totals = np.concatenate(
-            [each.table.a * in_target + each.table.b * in_reference for each in tables]
-        )
+        in_text = [each.table.a * in_target + each.table.b * in_reference for each in tables]
+        totals = np.concatenate(in_text)
         grams = joined_grams([self.finder.lexicon.grams_of(each.terms) for each in tables])
         cuts = np.cumsum([len(each.terms) for each in tables])[:-1]
         hidden = np.split(fragments(grams * (totals > 0), totals), cuts)
@@ -147,36 +142,31 @@ class Comparison:
         keep = at_least(self._minimum.floor, finder.row_filter(options))
 
         def count(units: Units) -> TermMatrix:
-            return TermMatrix.joined(
-                [count_terms(finder, matcher, units, keep) for matcher in matchers]
-            )
+            return TermMatrix.joined([count_terms(finder, each, units, keep) for each in matchers])
 
         tables = [matcher.lengths for matcher in matchers]
         designer = Designer(finder.corpus, options, self._notes)
-        return text_candidates(
-            finder, count, tables, self.sides.contrasts, options, self._minimum, designer
-        )
+        return text_candidates(finder, count, tables, self.sides.contrasts, self._minimum, designer)
 
     def _with_lists(self) -> Iterator[tuple[Test, list[Candidates]]]:
         test = list_test(self.sides.contrasts[0], self.options)
-        by_table = [
-            self._listed_table(name, lengths) for name, lengths in self.counting.tables.items()
-        ]
+        by_table = [self._listed_table(*table) for table in self.counting.tables.items()]
         return ((test, list(tables)) for tables in zip(*by_table, strict=True))
 
     def _listed_table(self, name: str, lengths: range) -> Iterator[Candidates]:
         """For each contrast. They all have the same list."""
-        finder, options, contrasts = self.finder, self.options, self.sides.contrasts
+        finder, options = self.finder, self.options
+        contrasts = self.sides.contrasts
         lists = contrasts[0].lists
         stops = stopwords_of(options.stopwords, self._lang, self.counting.attr)
         if finder is None:
             terms = listed_terms(lists[0], lengths, stops)
             terms += listed_terms(lists[1], lengths, stops, terms)
-            yield list_candidates(
-                terms, [Tally.of_list(each, terms) for each in lists], True, self._minimum
-            )[0]
+            tallies = [Tally.of_list(each, terms) for each in lists]
+            yield list_candidates(terms, tallies, True, self._minimum)[0]
             return
-        (listed,), matcher, passes = lists, finder.tables()[name], finder.row_filter(options)
+        (listed,) = lists
+        matcher, passes = finder.tables()[name], finder.row_filter(options)
         masks = [contrast.of_document >= 0 for contrast in contrasts]
         if listed.is_general and name != "words":
             yield from (self._cohesive(finder.within(mask), matcher, passes) for mask in masks)
@@ -196,19 +186,13 @@ class Comparison:
         terms += others
         theirs, passing = Tally.of_list(listed, terms), passes(counts.grams)
         for mask in masks:
-            ours = Tally(
-                np.pad(counts.sum_over(mask), (0, len(others))), int(counts.sizes[mask].sum())
-            )
-            passed = passing & (
-                options.min_docs <= 1 or counts.units_holding(mask) >= options.min_docs
-            )
-            tallies = (ours, theirs) if contrasts[0].target.listed is None else (theirs, ours)
-            yield list_candidates(
-                terms,
-                tallies,
-                np.pad(passed, (0, len(others)), constant_values=True),
-                self._minimum,
-            )[0]
+            found, passed = counts.sum_over(mask), passing
+            if options.min_docs > 1:
+                passed = passing & (counts.units_holding(mask) >= options.min_docs)
+            passed = np.pad(passed, (0, len(others)), constant_values=True)
+            ours = Tally(np.pad(found, (0, len(others))), int(counts.sizes[mask].sum()))
+            tallies = [ours, theirs] if contrasts[0].target.listed is None else [theirs, ours]
+            yield list_candidates(terms, tallies, passed, self._minimum)[0]
 
     def _cohesive(
         self, finder: TermFinder, matcher: Matcher, passes: Callable[[Grams], Mask]
@@ -221,6 +205,5 @@ class Comparison:
         min_count = minimum.of(counts.totals)
         counts = counts.only(counts.totals >= min_count)
         terms = finder.lexicon.terms(counts.grams)
-        return cohesive_candidates(
-            terms, counts.totals, min_count, partial(run_counts, finder), corpus.words
-        )
+        count_runs = partial(run_counts, finder)
+        return cohesive_candidates(terms, counts.totals, min_count, count_runs, corpus.words)

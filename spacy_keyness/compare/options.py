@@ -10,11 +10,10 @@ from spacy_keyness.stats.measures import MEASURES, MeasureName
 from spacy_keyness.terms.options import FoldNested, MinCount, MinDocs, Top, WordFilters
 
 Test = Literal["documents", "segments", "tokens", "none"]
+_WITH_PRIOR = " or ".join(name for name, known in MEASURES.items() if known.uses_prior)
 NEEDS_PRIOR: tuple[Callable[[Any], bool], str] = (
     lambda it: MEASURES[it.measure].uses_prior,
-    "on this measure. Use --measure "
-    + " or ".join(name for name, known in MEASURES.items() if known.uses_prior)
-    + ".",
+    f"on this measure. Use --measure {_WITH_PRIOR}.",
 )
 
 

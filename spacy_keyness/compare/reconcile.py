@@ -5,11 +5,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
-from spacy_keyness.compare.sides import Sides
+from spacy_keyness.compare.sides import Opened, Sides
 from spacy_keyness.corpus.contractions import contraction_words
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.errors import InputError
@@ -28,22 +28,13 @@ Tagging = Mapping[str, Any]
 """How a text's tokens were made: a corpus's settings, or a description of a live pipeline."""
 
 _FORM_ATTRS = ("lower", "text", "stem")
-_MOST_LEMMA_DISAGREEMENT = 0.002
-
-
-class Reconciled(NamedTuple):
-    sides: Sides
-    counting: TermOptions
-    background: FrequencyList | None
+_MOST_DISAGREEMENT = 0.002
 
 
 def reconcile(
-    sides: Sides,
-    counting: TermOptions,
-    background: Corpus | FrequencyList | None,
-    notes: Notes,
-    lang: str,
-) -> Reconciled:
+    sides: Sides, counting: TermOptions, background: Opened | None, notes: Notes, lang: str
+) -> tuple[Sides, TermOptions, FrequencyList | None]:
+    """The sides, the counting and the background, each made to fit the others."""
     lists = sides.contrasts[0].lists
     if sides.corpus is None:
         # Between two lists of forms, that forms are compared goes without saying.
@@ -57,7 +48,7 @@ def reconcile(
     fitted = dict(zip(map(id, lists), made, strict=True))
     sides = sides.changed(lambda side: replace(side, listed=fitted.get(id(side.listed))))
     prior = None if background is None else as_list(background, counting, tagging, notes, lang)
-    return Reconciled(sides, counting, prior)
+    return sides, counting, prior
 
 
 def text_pairs(sides: Sides) -> Iterator[tuple[Corpus, Corpus]]:
@@ -67,19 +58,17 @@ def text_pairs(sides: Sides) -> Iterator[tuple[Corpus, Corpus]]:
         if first.store is not last.store:
             yield first, last
         elif "," in _lemmatiser_of(first.settings) and sides.corpus is not None:
+            select = sides.corpus.select
             for target, reference in sides.contrasts:
-                yield (
-                    sides.corpus.select(target.documents, ""),
-                    sides.corpus.select(reference.documents, ""),
-                )
+                yield select(target.documents, ""), select(reference.documents, "")
 
 
 def common_counting(
     counting: TermOptions,
-    sources: Sequence[Corpus | FrequencyList],
+    sources: Sequence[Opened],
     notes: Notes,
     pairs: Iterable[tuple[Corpus, Corpus]] = (),
-    background: Corpus | FrequencyList | None = None,
+    background: Opened | None = None,
     *,
     has_text: bool = True,
     pipeline: Tagging | None = None,
@@ -92,9 +81,8 @@ def common_counting(
         if not (has_text and listed.is_general):
             counting = _with_tables_of(listed, counting, notes)
     texts = [source.settings for source in sources if isinstance(source, Corpus)]
-    counting = counting.fitted(
-        all(it["has_lemmas"] for it in texts), all(it["has_pos"] for it in texts), notes
-    )
+    has_lemmas = all(it["has_lemmas"] for it in texts)
+    counting = counting.fitted(has_lemmas, all(it["has_pos"] for it in texts), notes)
     for pair in pairs:
         counting = _between_texts(*pair, counting, notes)
     if isinstance(background, Corpus):
@@ -102,11 +90,8 @@ def common_counting(
         texts.append(background.settings)
     elif background is not None:
         counting = _with_attr_of(background, counting, notes)
-    if (
-        pipeline
-        and counting.attr == "lemma"
-        and {*map(_lemmatiser_of, texts)} - {_lemmatiser_of(pipeline)}
-    ):
+    tagged_apart = pipeline and any(_lemmatiser_of(it) != _lemmatiser_of(pipeline) for it in texts)
+    if tagged_apart and counting.attr == "lemma":
         counting = replace(counting, attr="lower")
     for listed in lists:
         # Again, since another source may have moved the run off this one's lemmas.
@@ -129,9 +114,9 @@ def _with_attr_of(listed: FrequencyList, counting: TermOptions, notes: Notes) ->
 
 
 def _with_tables_of(listed: FrequencyList, counting: TermOptions, notes: Notes) -> TermOptions:
-    terms: Any = listed.tables
     if listed.serves(counting.terms):
         return counting
+    terms: Any = listed.tables
     if counting.terms != "both" or (counting.own_patterns and terms != "phrases"):
         raise InputError(
             f"{listed.name} lists {'words and phrases' if terms == 'both' else terms}, not "
@@ -153,22 +138,18 @@ def _between_texts(
         tags = [set(side.store.types["tag"].unique()) for side in (target, reference)]
         if len(tags[0] & tags[1]) < 0.8 * min(map(len, tags)):
             raise InputError("The two sides have different tagsets. Compare them by --attr pos.")
-    if (
-        counting.attr != "lemma"
-        or _lemma_disagreement(target, reference) <= _MOST_LEMMA_DISAGREEMENT
-    ):
-        return counting
-    notes.add("The two sides lemmatise the same words differently, so word forms are compared.")
-    return replace(counting, attr="lower")
+    if counting.attr == "lemma" and _lemma_disagreement(target, reference) > _MOST_DISAGREEMENT:
+        notes.add("The two sides lemmatise the same words differently, so word forms are compared.")
+        return replace(counting, attr="lower")
+    return counting
 
 
 def _lemma_disagreement(target: Corpus, reference: Corpus) -> float:
     """The share of words that both sides tag alike and yet never give the same lemma."""
 
     def lemmas(corpus: Corpus) -> pl.DataFrame:
-        types = corpus.store.types.with_columns(
-            pl.col("text", "lemma").str.to_lowercase(), share=corpus.type_counts() / corpus.words
-        )
+        types = corpus.store.types.with_columns(pl.col("text", "lemma").str.to_lowercase())
+        types = types.with_columns(share=corpus.type_counts() / corpus.words)
         words = types.filter(pl.col("kind") == WORD, pl.col("share") > 0)
         return words.group_by("text", "pos").agg("lemma", pl.col("share").sum())
 
@@ -178,11 +159,7 @@ def _lemma_disagreement(target: Corpus, reference: Corpus) -> float:
 
 
 def as_list(
-    source: Corpus | FrequencyList,
-    counting: TermOptions,
-    tagging: Tagging | None,
-    notes: Notes,
-    lang: str,
+    source: Opened, counting: TermOptions, tagging: Tagging | None, notes: Notes, lang: str
 ) -> FrequencyList:
     """The source's counts, to be set against text with this tagging or, with None, another list."""
     names = f"{source.name} and the text"
@@ -215,21 +192,11 @@ def _two_lists(
         check_same_counting(one.counting, {**other.counting, "terms": counting.terms}, one.name)
     # Beside a list that splits clitics off, as wordfreq does, another is treated as beside text.
     splits = any(listed.counting or ("n't",) in listed.counts for listed in lists)
-    return [
-        as_list(
-            listed,
-            counting,
-            {"lang": lang} if splits and not listed.counting else None,
-            notes,
-            lang,
-        )
-        for listed in lists
-    ]
+    tagging = {"lang": lang} if splits else None
+    return [as_list(it, counting, None if it.counting else tagging, notes, lang) for it in lists]
 
 
-def _check_same_pipeline(
-    one: Mapping[str, Any], other: Mapping[str, Any], names: str, counting: TermOptions
-) -> None:
+def _check_same_pipeline(one: Tagging, other: Tagging, names: str, counting: TermOptions) -> None:
     """Refuse tokens made so differently that the differences would come out as keywords."""
     needs_tags = counting.attr not in _FORM_ATTRS or counting.is_by_pattern
     keys = ["lang", "model", "model_version", "components"] if needs_tags else ["lang"]
@@ -246,7 +213,7 @@ def _check_same_pipeline(
             )
 
 
-def _lemmatiser_of(tagging: Mapping[str, Any]) -> str:
+def _lemmatiser_of(tagging: Tagging) -> str:
     """Whose lemmas these are. Taggers differ even on common words: is *an* the lemma *a*?"""
     formats = set(tagging.get("source", "text").split(","))
     return "spaCy" if formats <= {"text", "docs", "docbin"} else ",".join(sorted(formats))

@@ -41,9 +41,8 @@ class Scores:
         """`compared` is the number of terms that `lrc` corrects for, if not just these."""
         self.candidates, self._options = candidates, options
         self._measure = measure = MEASURES[options.measure]
-        self._table = table = (
-            measure.counts_documents and candidates.documents
-        ) or candidates.table
+        in_documents = measure.counts_documents and candidates.documents
+        self._table = table = in_documents or candidates.table
         prior, size = (None, options.prior_size) if background is None else self._prior(background)
         self._settings = MeasureSettings(
             options.yates, options.smoothing, options.alpha, compared or len(table.a), prior, size
@@ -68,9 +67,8 @@ class Scores:
         candidates, significant = self.candidates, self.significant
         table, sign = candidates.table, -1 if selection.under else 1
         ranks = sign * self.values
-        eligible = (
-            np.ones(len(ranks), np.bool_) if candidates.hidden is None else ~candidates.hidden
-        )
+        hidden = candidates.hidden
+        eligible = np.ones(len(ranks), np.bool_) if hidden is None else ~hidden
         if candidates.cohesion is not None:
             # With nothing to compare them with, no phrase is underused, exclusive or shared.
             eligible &= not (selection.under or selection.exclusive or selection.lockwords)
@@ -94,19 +92,16 @@ class Scores:
         """The figures of these candidates. Where there is no true count, it is NaN."""
         candidates = self.candidates
         shown = candidates.table[rows]
+        target_pm, score = shown.a / shown.n1 * 1e6, self.values[rows]
         if candidates.cohesion is not None:
-            return {
-                "target": shown.a,
-                "target_pm": shown.a / shown.n1 * 1e6,
-                "score": self.values[rows],
-            }
+            return {"target": shown.a, "target_pm": target_pm, "score": score}
         estimated: list[Any] = [mask[rows] for mask in candidates.estimated or ()] or [False, False]
         columns: dict[str, NDArray[Any]] = {
             "target": np.where(estimated[0], np.nan, shown.a),
             "reference": np.where(estimated[1], np.nan, shown.b),
-            "target_pm": shown.a / shown.n1 * 1e6,
+            "target_pm": target_pm,
             "reference_pm": shown.b / shown.n2 * 1e6,
-            "score": self.values[rows],
+            "score": score,
             **{name: MEASURES[name].score(shown, MeasureSettings()) for name in ("z", "log_ratio")},
         }
         if self._measure.interval is not None:

@@ -32,6 +32,9 @@ from spacy_keyness.paths import is_path
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.wordlists.general import general_list, names_general
 
+Opened = Corpus | FrequencyList
+"""A source once it has been read."""
+
 MAX_GROUPS = 1_000
 _TOO_LONG_FOR_CHANCE = 50
 """Two documents of this many words that read the same are one document."""
@@ -79,7 +82,7 @@ class Contrast(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    sources: Sequence[Corpus | FrequencyList]
+    sources: Sequence[Opened]
     """What the sides were taken from, as it was read: the target's first."""
     corpus: Corpus | None
     """The documents of all sides; None where two lists are compared."""
@@ -97,7 +100,7 @@ class Sides:
         )
         return Contrast(*wholes)
 
-    def source_of(self, side: Side) -> Corpus | FrequencyList:
+    def source_of(self, side: Side) -> Opened:
         if side.listed is not None:
             return side.listed
         assert self.corpus is not None
@@ -129,9 +132,7 @@ def choose_sides(loader: Loader, target: Source, reference: Source, options: Sid
     return sides if by is None else by_group(sides, by, loader.notes, others=False)
 
 
-def between(
-    target: Corpus | FrequencyList, reference: Corpus | FrequencyList, notes: Notes
-) -> Sides:
+def between(target: Opened, reference: Opened, notes: Notes) -> Sides:
     sources = target, reference
     texts = [source for source in sources if isinstance(source, Corpus)]
     if len(texts) == 2:
@@ -146,7 +147,7 @@ def between(
     return Sides(sources, next(iter(texts), None), [Contrast(*pair)])
 
 
-def _parts_of(corpus: Corpus | FrequencyList, options: SideOptions, notes: Notes) -> Sides:
+def _parts_of(corpus: Opened, options: SideOptions, notes: Notes) -> Sides:
     """A part of one corpus against another part, or against all the rest."""
     if not isinstance(corpus, Corpus):
         raise no_documents(corpus)
@@ -168,12 +169,10 @@ def _parts_of(corpus: Corpus | FrequencyList, options: SideOptions, notes: Notes
         field = field_column(corpus.fields, where[0].field)
         values = [field.filter(side).unique().to_list() for side in (target, reference)]
         if all(len(found) == 1 and found[0] for found in values):
-            target_name, reference_name = (
-                value if value[0].isalpha() else f"{field.name}={value}" for (value,) in values
-            )
-    contrast = Contrast(
-        Side(target_name or "the rest", target), Side(reference_name or "the rest", reference)
-    )
+            names = (text if text[0].isalpha() else f"{field.name}={text}" for (text,) in values)
+            target_name, reference_name = names
+    target_side = Side(target_name or "the rest", target)
+    contrast = Contrast(target_side, Side(reference_name or "the rest", reference))
     return _trimmed(Sides([corpus], corpus, [contrast]))
 
 
@@ -185,9 +184,7 @@ def _two_corpora(target: Corpus, reference: Corpus, notes: Notes) -> Sides:
     else:
         corpus = target.followed_by(reference)
         in_target = np.arange(len(corpus)) < len(target)
-        in_reference = np.concatenate(
-            [np.zeros(len(target), np.bool_), ~_also_in(reference, target)]
-        )
+        in_reference = np.pad(~_also_in(reference, target), (len(target), 0))
     _note_overlap(notes, len(reference) - int(np.count_nonzero(in_reference)))
     names = (target.name, reference.name) if target.name != reference.name else Contrast._fields
     contrast = Contrast(Side(names[0], in_target), Side(names[1], in_reference))
@@ -203,22 +200,15 @@ def _also_in(reference: Corpus, target: Corpus) -> Mask:
     shared = np.isin(reference.digests, target.digests) & (reference.sizes > 0)
     if not shared.any():
         return shared
-    digests = target.digests[target.sizes > 0].tolist()
-    left = Counter(digests)
+    left = Counter(target.digests[target.sizes > 0].tolist())
     holds_all = not left - Counter(reference.digests.tolist())
     names = (PurePosixPath(name).name for name in target.fields["id"])
     named = set(zip(target.digests.tolist(), names, strict=True))
     rows = np.flatnonzero(shared)
-    for row, digest, size, name in zip(
-        rows,
-        reference.digests[rows].tolist(),
-        reference.sizes[rows],
-        reference.fields["id"].gather(rows),
-        strict=True,
-    ):
-        is_short = size < _TOO_LONG_FOR_CHANCE
+    digests, ids = reference.digests[rows].tolist(), reference.fields["id"].gather(rows)
+    for row, digest, size, name in zip(rows, digests, reference.sizes[rows], ids, strict=True):
         is_copy = holds_all or (digest, PurePosixPath(name).name) in named
-        shared[row] = not is_short or (is_copy and left[digest] > 0)
+        shared[row] = size >= _TOO_LONG_FOR_CHANCE or (is_copy and left[digest] > 0)
         left[digest] -= int(shared[row])
     return shared
 
@@ -245,11 +235,10 @@ def by_group(sides: Sides, by: str, notes: Notes, *, others: bool) -> Sides:
             f"{1 + others} to {MAX_GROUPS:,}. Choose another field, or change --where."
         )
     rivals = grouped if others else reference.documents
-    targets = (Side(values[number], grouped & (groups == number)) for number in present)
-    contrasts = [
-        Contrast(group, replace(reference, documents=rivals & ~group.documents))
-        for group in targets
-    ]
+    contrasts = []
+    for number in present:
+        group = Side(values[number], grouped & (groups == number))
+        contrasts.append(Contrast(group, replace(reference, documents=rivals & ~group.documents)))
     return _trimmed(replace(sides, contrasts=contrasts, are_groups=True))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_keyness.arrays import Floats, Mask
 from spacy_keyness.compare.candidates import Candidates
 from spacy_keyness.compare.design import Design, Designer
-from spacy_keyness.compare.options import CandidateOptions, ScoreOptions, Test
+from spacy_keyness.compare.options import ScoreOptions, Test
 from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.stats.contingency import Table
 from spacy_keyness.stats.measures import MEASURES
@@ -23,7 +23,6 @@ def text_candidates(
     count: Callable[[Units], TermMatrix],
     tables: Sequence[range],
     contrasts: Sequence[Contrast],
-    options: CandidateOptions,
     minimum: Minimum,
     designer: Designer,
 ) -> Iterator[tuple[Test, list[Candidates]]]:
@@ -32,6 +31,7 @@ def text_candidates(
     `count` gives the same terms for any units. The tables are shuffled together, so that `alpha`
     holds for all that a run shows.
     """
+    options = designer.options
     needs_documents = options.min_docs > 1 or MEASURES[options.measure].counts_documents
     by_document = cache(lambda: count(designer.documents))
 
@@ -42,7 +42,8 @@ def text_candidates(
         design = tallied = designer.design(contrast)
         if needs_documents or len(contrasts) > 1:
             tallied = designer.by_document(contrast)
-        counts, masks = counts_in(tallied), (tallied.sides == 0, tallied.sides == 1)
+        counts = counts_in(tallied)
+        masks = tallied.sides == 0, tallied.sides == 1
         a, b = map(counts.sum_over, masks)
         whole = Table(a, b, *(_size(counts, mask, options) for mask in masks))
         totals, documents = a + b, None
@@ -61,9 +62,8 @@ def text_candidates(
             rows = np.flatnonzero(chosen & in_table)
             terms = finder.lexicon.terms(counts.grams[: lengths[-1], rows])
             own_q = None if q is None else q[in_table[chosen]]
-            found.append(
-                Candidates(terms, whole[rows], min_count, own_q, documents and documents[rows])
-            )
+            in_documents = documents and documents[rows]
+            found.append(Candidates(terms, whole[rows], min_count, own_q, in_documents))
         yield design.test, found
 
 

@@ -87,22 +87,19 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
         from spacy_keyness.reporting.page import page_of
 
         all_groups = len(sides.contrasts)
-        sides = shown_sides(
-            sides, against_each_other=options.reference is None and not options.against
-        )
+        against_each_other = options.reference is None and not options.against
+        sides = shown_sides(sides, against_each_other=against_each_other)
         comparison = Comparison(run, sides, options)
         finder = comparison.finder
         if finder is None:
             options.refuse("period", "seed", reason="where both sides are lists. Leave it out.")
         timeline = timeline_for(finder.corpus, options.period, run.notes) if finder else None
-        every = keywords_result(
-            run, comparison, Selection(top=0), period=timeline and timeline.period
-        )
+        period = timeline and timeline.period
+        every = keywords_result(run, comparison, Selection(top=0), period=period)
         findings = findings_of(every, comparison, timeline, options.excerpts, all_groups)
     page, extent = page_of(findings, options.title, run.notes.texts(private=False))
     with written_whole(options.output) as file:
         file.write(page)
     about = PageMeta(bytes=len(page), excerpts=options.excerpts and finder is not None)
-    return Result(
-        listed_rows(findings, extent), ReportMeta(**every.meta, report=about), every.package
-    )
+    meta = ReportMeta(**every.meta, report=about)
+    return Result(listed_rows(findings, extent), meta, every.package)

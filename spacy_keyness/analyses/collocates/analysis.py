@@ -22,7 +22,6 @@ from spacy_keyness.compare.sides import SideOptions, Sides, choose_sides
 from spacy_keyness.compare.texts import text_candidates
 from spacy_keyness.corpus.opening import open_corpus
 from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.notes import Notes
 from spacy_keyness.options import COUNTING, option, takes
 from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.stats.association import ASSOCIATIONS
@@ -105,10 +104,9 @@ def collocates(options: CollocatesOptions) -> Result[CollocatesMeta]:
     With `by` or `against`, the rows are the collocates that one group has more than the others,
     ranked by a keyness measure, with a `q` from shuffling documents.
     """
-    reach = Window(
-        *(options.window if words is None else words for words in (options.left, options.right))
-    )
-    if not reach.left + reach.right:
+    left = options.window if options.left is None else options.left
+    right = options.window if options.right is None else options.right
+    if not left + right:
         raise OptionError("The window holds no word. Give --window, --left or --right 1 or more.")
     testing = options.part(CandidateOptions) if options.by or options.against else None
     if testing is None:
@@ -118,22 +116,18 @@ def collocates(options: CollocatesOptions) -> Result[CollocatesMeta]:
         sides = testing and choose_sides(run, options.corpus, None, options)
         texts = (sides and sides.corpus) or open_corpus(run, options.corpus, options.where)
         finder, (query,) = search_for(run, options, texts, [options.term])
-        job = Walk(query, finder.corpus.store.kinds, reach)
+        job = Walk(query, finder.corpus.store.kinds, Window(left, right))
         if sides and testing:
-            table, found = _compared(finder, job, sides, options, testing, run.notes)
+            designer = Designer(finder.corpus, testing, run.notes, fallback="none")
+            table, found = _compared(finder, job, sides, options, designer)
         else:
             table, found = _of_corpus(finder, job, options)
         if not found["hits"]:
             note_absence(query, finder.corpus, run.notes)
-        about = run.corpus_meta(finder, **vars(reach))
+        about = run.corpus_meta(finder, left=left, right=right)
         del about["settings"]["window"]
         meta = CollocatesMeta(
-            term=query.term,
-            measure=options.measure,
-            left=reach.left,
-            right=reach.right,
-            **found,
-            **about,
+            term=query.term, measure=options.measure, left=left, right=right, **found, **about
         )
         return Result(table, meta, __package__)
 
@@ -144,25 +138,19 @@ def _of_corpus(
     brief = isinstance(job.sought, Query) and job.sought.is_rare_in(finder.corpus)
     walked = walked_together(finder.corpus.map(walk_part, job, brief=brief), 1)
     near = Neighbours(finder, job.window, walked.rows, 1)
-    table, (least,) = collocate_rows(finder, near, 1, options)
-    found = WindowCounts(
-        hits=int(walked.hits[0]), window_words=int(near.counts.sum()), min_count=least
-    )
-    return table.drop("index"), found
+    table, (least,) = collocate_rows(near, options)
+    hits, words = int(walked.hits[0]), int(near.counts.sum())
+    return table.drop("index"), WindowCounts(hits=hits, window_words=words, min_count=least)
 
 
 def _compared(
-    finder: TermFinder,
-    job: Walk,
-    sides: Sides,
-    options: NeighbourOptions,
-    testing: CandidateOptions,
-    notes: Notes,
+    finder: TermFinder, job: Walk, sides: Sides, options: NeighbourOptions, designer: Designer
 ) -> tuple[pl.DataFrame, WindowCounts]:
     """Each target's windows against its reference's, as `keywords` compares whole texts."""
     from scipy.sparse import csc_array
 
-    corpus, lexicon, count = finder.corpus, finder.lexicon, len(sides.contrasts)
+    corpus, lexicon = finder.corpus, finder.lexicon
+    count = len(sides.contrasts)
     # Targets do not overlap. The documents that are only in a reference are one more group.
     groups = np.select([target.documents for target, _ in sides.contrasts], range(count), count)
     job = replace(job, groups=groups, word_of_type=lexicon.of_type)
@@ -179,68 +167,57 @@ def _compared(
         shape = units.count, len(lexicon.words)
         matrix = csc_array((counts, (units.of_document.take(documents), columns)), shape=shape)
         totals = matrix.sum(axis=1, dtype=np.int64)
-        return TermMatrix(
-            words[None].astype(np.uint32), matrix[:, words], totals, {1: totals}, len(pairs)
-        )
+        grams = words[None].astype(np.uint32)
+        return TermMatrix(grams, matrix[:, words], totals, {1: totals}, len(pairs))
 
-    contrasts = sides.changed(
-        lambda side: replace(side, documents=side.documents & (sizes > 0))
-    ).contrasts
-    designer = Designer(corpus, testing, notes, fallback="none")
-    found = text_candidates(
-        finder, in_windows, [ONE_WORD], contrasts, testing, Minimum(options.min_count), designer
-    )
+    sides = sides.changed(lambda side: replace(side, documents=side.documents & (sizes > 0)))
+    contrasts, minimum = sides.contrasts, Minimum(options.min_count)
+    found = text_candidates(finder, in_windows, [ONE_WORD], contrasts, minimum, designer)
     frames, described = [], []
     for number, (test, (candidates,)) in enumerate(found):
         target, reference = contrasts[number]
         if test == "none" and walked.hits.any():
-            notes.add(
+            designer.notes.add(
                 f"The term has company in {target.documents.sum():,} document(s) of {target.name} "
                 f"and {reference.documents.sum():,} of {reference.name}: too few to test a "
                 "difference."
             )
-        scores = Scores(candidates, testing)
-        shown = Shown(contrasts[number], scores, scores.chosen(Selection(top=options.top)))
+        scores = Scores(candidates, designer.options)
+        shown = Shown.of(contrasts[number], scores, Selection(top=options.top))
         (own,) = shown.terms.grams
         overall = pooled.described(np.searchsorted(pooled.words, own))
-        frames.append(_rows(target.name, shown.figures().drop("n"), overall, near, number, own))
-        described.append(
-            CompanyMeta(
-                group=target.name,
-                reference=reference.name,
-                hits=int(walked.hits[number]),
-                window_words=int(candidates.table.n1),
-                reference_window_words=int(candidates.table.n2),
-                min_count=candidates.min_count,
-                candidates=len(candidates.terms),
-                significant=None if scores.significant is None else int(scores.significant.sum()),
-                test=test,
-            )
+        frames.append(_rows(shown, overall, _places(near, number, own)))
+        company = CompanyMeta(
+            group=target.name,
+            reference=reference.name,
+            hits=int(walked.hits[number]),
+            window_words=int(candidates.table.n1),
+            reference_window_words=int(candidates.table.n2),
+            min_count=candidates.min_count,
+            candidates=len(candidates.terms),
+            significant=None if scores.significant is None else int(scores.significant.sum()),
+            test=test,
         )
-    return pl.concat(frames), WindowCounts(
-        hits=int(walked.hits.sum()), window_words=int(sizes.sum()), groups=described
-    )
+        described.append(company)
+    hits, total = int(walked.hits.sum()), int(sizes.sum())
+    return pl.concat(frames), WindowCounts(hits=hits, window_words=total, groups=described)
 
 
-def _rows(
-    name: str,
-    scored: pl.DataFrame,
-    overall: pl.DataFrame,
-    near: Neighbours,
-    group: int,
-    words: Ints,
-) -> pl.DataFrame:
-    """The scored rows, with where each word stands in this group, if it does at all."""
+def _places(near: Neighbours, group: int, words: Ints) -> pl.DataFrame:
+    """Where each word stands in this group's windows, if it does at all."""
     own = np.flatnonzero((near.owners == group) & (near.counts > 0))
     is_used = np.isin(words, near.words[own])
     places = near.described(own[np.searchsorted(near.words[own], words[is_used])])
     at = pl.Series(np.cumsum(is_used) - 1).scatter(np.flatnonzero(~is_used), None)
     places = places.select(pl.all().gather(at)).drop("form", "pos")
-    places = places.with_columns(pl.col("left", "right", r"^[LR]\d+$").fill_null(0))
+    return places.with_columns(pl.col("left", "right", r"^[LR]\d+$").fill_null(0))
+
+
+def _rows(shown: Shown, overall: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    scored = shown.figures().drop("n")
     if "q" not in scored:
-        scored = scored.with_columns(
-            q=pl.lit(None, pl.Float64), significant=pl.lit(None, pl.Boolean)
-        )
+        untested = {"q": pl.lit(None, pl.Float64), "significant": pl.lit(None, pl.Boolean)}
+        scored = scored.with_columns(**untested)
     term, count, *others = scored.rename({"target": "count", "target_pm": "pm"})
-    groups = pl.Series("group", [name] * len(scored), pl.String)
+    groups = pl.Series("group", [shown.contrast.target.name] * len(scored), pl.String)
     return pl.DataFrame([groups, term, overall["form"], overall["pos"], count, *others, *places])

@@ -16,11 +16,7 @@ from spacy_keyness.stats.measures import MeasureName
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.finder import TermFinder, commonest_value
 from spacy_keyness.terms.matcher import Matcher
-from spacy_keyness.terms.options import (
-    MinCount,
-    Top,
-    WordFilters,
-)
+from spacy_keyness.terms.options import MinCount, Top, WordFilters
 from spacy_keyness.terms.search.usage import Search
 from spacy_keyness.terms.search.windows import Rows, Walk, Window, walk_part, walked_together
 from spacy_keyness.text.terms import Grams
@@ -44,7 +40,7 @@ class Neighbours:
     """The distinct pairs of an owner (a term or a group) and a word in its windows, sorted."""
 
     def __init__(self, finder: TermFinder, window: Window, rows: Rows, owners: int) -> None:
-        self._finder, self._window = finder, window
+        self.finder, self._window, self.owner_count = finder, window, owners
         of_row, self._types, self._slots, self._counts = rows
         words, radix = finder.lexicon.of_type.take(self._types), len(finder.lexicon.words)
         if owners * radix <= _DENSE_PAIRS * len(words):
@@ -63,12 +59,11 @@ class Neighbours:
 
     def passing(self, pairs: Ints, filters: WordFilters) -> Mask:
         """A word's part of speech is its commonest one in the windows."""
-        passes = self._finder.row_filter(WordFilters(stopwords=filters.stopwords))
+        passes = self.finder.row_filter(WordFilters(stopwords=filters.stopwords))
         passed = passes(self.words[None, pairs].astype(np.uint32))
         if filters.pos:
-            passed &= self._finder.with_pos(filters.pos).take(
-                self._usual_pos(*self._rows_of(pairs))
-            )
+            usual = self._usual_pos(*self._rows_of(pairs))
+            passed &= self.finder.with_pos(filters.pos).take(usual)
         return passed
 
     def described(self, pairs: Ints) -> pl.DataFrame:
@@ -83,24 +78,22 @@ class Neighbours:
         squares = (by_slot * (offsets - mean[:, None]) ** 2).sum(axis=1)
         # Of equally common positions, the nearest; of those, the one on the left.
         nearest = np.argsort(np.abs(offsets), kind="stable")
-        texts = self._finder.corpus.store.types["text"].gather(self._types.take(rows))
+        types = self.finder.corpus.store.types
+        texts = types["text"].gather(self._types.take(rows))
         spellings = pl.DataFrame({"pair": numbers, "form": texts, "count": counts})
-        return pl.DataFrame(
-            {
-                "form": commonest_value(spellings, "pair", "form"),
-                "pos": self._finder.corpus.store.types["pos"].gather(
-                    self._usual_pos(numbers, rows)
-                ),
-                "left": by_slot[:, offsets < 0].sum(axis=1),
-                "right": by_slot[:, offsets > 0].sum(axis=1),
-                "position": offsets[nearest[by_slot[:, nearest].argmax(axis=1)]],
-                "share": by_slot.max(axis=1) / totals,
-                "mean": mean,
-                "sd": np.sqrt(divide(squares, totals - 1)),
-                "spread": by_slot.var(axis=1),
-                **{slot_name(offset): by_slot[:, at] for at, offset in enumerate(offsets)},
-            }
-        )
+        columns = {
+            "form": commonest_value(spellings, "pair", "form"),
+            "pos": types["pos"].gather(self._usual_pos(numbers, rows)),
+            "left": by_slot[:, offsets < 0].sum(axis=1),
+            "right": by_slot[:, offsets > 0].sum(axis=1),
+            "position": offsets[nearest[by_slot[:, nearest].argmax(axis=1)]],
+            "share": by_slot.max(axis=1) / totals,
+            "mean": mean,
+            "sd": np.sqrt(divide(squares, totals - 1)),
+            "spread": by_slot.var(axis=1),
+            **{slot_name(offset): by_slot[:, at] for at, offset in enumerate(offsets)},
+        }
+        return pl.DataFrame(columns)
 
     def _rows_of(self, pairs: Ints) -> tuple[Ints, Ints]:
         """For the rows of these pairs around the term: which of the pairs, and which row."""
@@ -113,7 +106,7 @@ class Neighbours:
     def _usual_pos(self, numbers: Ints, rows: Ints) -> Ints:
         """For each pair, a type with its commonest part of speech; of equals, the first by name."""
         types = self._types.take(rows)
-        ranks = self._finder.pos_ranks.take(types)
+        ranks = self.finder.pos_ranks.take(types)
         return types.take(commonest(numbers, ranks.max(initial=0) - ranks, self._counts.take(rows)))
 
 
@@ -128,22 +121,18 @@ def top_collocates(
 
     The columns are `index` (the term's column in `grams`) and those of `collocates`.
     """
-    job = Walk(
-        Search(finder.lexicon, matcher, grams), finder.corpus.store.kinds, Window(window, window)
-    )
-    walked = walked_together(finder.corpus.map(walk_part, job), grams.shape[1])
-    neighbours = Neighbours(finder, job.window, walked.rows, grams.shape[1])
-    return collocate_rows(finder, neighbours, grams.shape[1], options)[0]
+    terms, reach = grams.shape[1], Window(window, window)
+    job = Walk(Search(finder.lexicon, matcher, grams), finder.corpus.store.kinds, reach)
+    walked = walked_together(finder.corpus.map(walk_part, job), terms)
+    return collocate_rows(Neighbours(finder, reach, walked.rows, terms), options)[0]
 
 
-def collocate_rows(
-    finder: TermFinder, near: Neighbours, terms: int, options: NeighbourOptions
-) -> tuple[pl.DataFrame, list[int]]:
+def collocate_rows(near: Neighbours, options: NeighbourOptions) -> tuple[pl.DataFrame, list[int]]:
     """The rows of each term, best first, and the minimum count that each term was given.
 
     A term's own tokens are in neither cell: its windows stand against the rest of the text.
     """
-    counts = near.counts
+    finder, terms, counts = near.finder, near.owner_count, near.counts
     sizes, own = _sums(near.owners, counts, terms), _sums(near.owners, near.own, terms)
     bounds = np.searchsorted(near.owners, np.arange(terms + 1))
     least = [Minimum(options.min_count).of(each) for each in np.split(counts, bounds[1:-1])]

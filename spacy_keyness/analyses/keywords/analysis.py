@@ -103,37 +103,22 @@ def keywords_result(
     sides, outcomes, finder = comparison.sides, comparison.outcomes, comparison.finder
     by_table, backdrop = [], []
     for name, first in outcomes[0].tables.items():
-        shown = [
-            Shown(contrast, tables[name], tables[name].chosen(selection))
-            for contrast, _, tables in outcomes
-        ]
-        if (
-            not selection.top
-            or selection.lockwords
-            or sides.are_groups
-            or first.candidates.cohesion is not None
-        ):
+        shown = [Shown.of(contrast, tables[name], selection) for contrast, _, tables in outcomes]
+        is_ranking = selection.top and not selection.lockwords
+        if not is_ranking or sides.are_groups or first.candidates.cohesion is not None:
             by_table.append(keyword_rows(shown, finder, name))
             continue
         # A chart also shows the other end, and a sample of the terms between.
-        other = replace(
-            selection, top=min(selection.top, _MOST_AT_OTHER_END), under=not selection.under
-        )
-        rows, end = keyword_rows(
-            [*shown, shown[0]._replace(rows=first.chosen(other))], finder, name
-        )
+        top = min(selection.top, _MOST_AT_OTHER_END)
+        other = replace(selection, top=top, under=not selection.under)
+        rows, end = keyword_rows([*shown, Shown.of(shown[0].contrast, first, other)], finder, name)
         by_table.append([rows])
-        backdrop += [
-            end,
-            shown[0]._replace(rows=representative(first.values, MOST_POINTS)).figures(),
-        ]
-    table = pl.concat(
-        frame.select(pl.lit(outcome.contrast.target.name).alias("group"), pl.all())
-        if sides.are_groups
-        else frame
-        for outcome, *frames in zip(outcomes, *by_table, strict=True)
-        for frame in frames
-    )
+        sample = shown[0]._replace(rows=representative(first.values, MOST_POINTS))
+        backdrop += [end, sample.figures()]
+    frames = []
+    for contrast, *own in zip(sides.contrasts, *by_table, strict=True):
+        group = pl.lit(contrast.target.name).alias("group")
+        frames += [frame.select(group, pl.all()) for frame in own] if sides.are_groups else own
     whole, measure = sides.overall(), comparison.options.measure
     background = comparison.background and comparison.background.name
     meta = KeywordsMeta(
@@ -155,7 +140,7 @@ def keywords_result(
             GroupMeta(group=contrast.target.name, **_sizes(sides, contrast), test=test)
             for contrast, test, _ in outcomes
         ]
-    return Result(table, meta, __package__, tuple(backdrop))
+    return Result(pl.concat(frames), meta, __package__, tuple(backdrop))
 
 
 def _sizes(sides: Sides, contrast: Contrast) -> SideSizes:

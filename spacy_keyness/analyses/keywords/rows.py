@@ -8,6 +8,7 @@ import polars as pl
 import polars.selectors as cs
 
 from spacy_keyness.arrays import Floats, Ints, number_rows
+from spacy_keyness.compare.options import Selection
 from spacy_keyness.compare.scoring import Scores
 from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.terms.finder import TermFinder
@@ -15,27 +16,25 @@ from spacy_keyness.terms.lexicon import term_column
 from spacy_keyness.terms.search.usage import usage_of
 from spacy_keyness.text.terms import Terms, joined_grams
 
-KEYWORD_SCHEMA = pl.Schema(
-    {
-        "term": pl.String,
-        "form": pl.String,
-        "n": pl.Int64,
-        "pattern": pl.String,
-        "target": pl.Int64,
-        "reference": pl.Int64,
-        "target_pm": pl.Float64,
-        "reference_pm": pl.Float64,
-        "target_docs": pl.Int64,
-        "reference_docs": pl.Int64,
-        "score": pl.Float64,
-        "low": pl.Float64,
-        "high": pl.Float64,
-        "z": pl.Float64,
-        "log_ratio": pl.Float64,
-        "q": pl.Float64,
-        "significant": pl.Boolean,
-    }
-)
+KEYWORD_SCHEMA = {
+    "term": pl.String,
+    "form": pl.String,
+    "n": pl.Int64,
+    "pattern": pl.String,
+    "target": pl.Int64,
+    "reference": pl.Int64,
+    "target_pm": pl.Float64,
+    "reference_pm": pl.Float64,
+    "target_docs": pl.Int64,
+    "reference_docs": pl.Int64,
+    "score": pl.Float64,
+    "low": pl.Float64,
+    "high": pl.Float64,
+    "z": pl.Float64,
+    "log_ratio": pl.Float64,
+    "q": pl.Float64,
+    "significant": pl.Boolean,
+}
 MOST_POINTS = 2_000
 """In a scatter plot of one table."""
 
@@ -46,12 +45,17 @@ class Shown(NamedTuple):
     rows: Ints
     """The candidates shown, in the order of the table."""
 
+    @classmethod
+    def of(cls, contrast: Contrast, scores: Scores, selection: Selection) -> "Shown":
+        return cls(contrast, scores, scores.chosen(selection))
+
     @property
     def terms(self) -> Terms:
         return self.scores.candidates.terms[self.rows]
 
     def figures(self) -> pl.DataFrame:
-        terms, columns = self.terms, pl.DataFrame(self.scores.columns(self.rows))
+        terms = self.terms
+        columns = pl.DataFrame(self.scores.columns(self.rows))
         counts = cs.by_name("target", "reference", require_all=False).fill_nan(None).cast(pl.Int64)
         return columns.select(term_column(terms), pl.all(), n=terms.lengths).with_columns(counts)
 
@@ -80,14 +84,9 @@ def keyword_rows(
             for role, side in tables[index].contrast._asdict().items():
                 if side.listed is None:
                     held = usage.by_document[np.flatnonzero(side.documents)].indices
-                    described[f"{role}_docs"] = pl.Series(
-                        np.bincount(held, minlength=len(usage.forms))[terms]
-                    )
+                    documents = np.bincount(held, minlength=len(usage.forms))
+                    described[f"{role}_docs"] = pl.Series(documents[terms])
             frames[index] = frames[index].with_columns(**described)
     blank = pl.DataFrame(schema=KEYWORD_SCHEMA)
-    return [
-        pl.concat([blank, frame], how="diagonal_relaxed").with_columns(
-            pl.col("form").fill_null(pl.col("term"))
-        )
-        for frame in frames
-    ]
+    form = pl.col("form").fill_null(pl.col("term"))
+    return [pl.concat([blank, each], how="diagonal_relaxed").with_columns(form) for each in frames]

@@ -21,11 +21,7 @@ from spacy_keyness.notes import Notes
 from spacy_keyness.options import ROWS, Parameters, option, takes
 from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.options import (
-    MinCount,
-    TermOptions,
-    WordFilters,
-)
+from spacy_keyness.terms.options import MinCount, TermOptions, WordFilters
 from spacy_keyness.terms.search.hits import Query, hits_of
 
 
@@ -101,11 +97,9 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
     period's keywords, told apart by `kind`.
     """
     given = [options.term] if isinstance(options.term, str) else options.term
-    typed: list[Any] = [
-        one
-        for each in given
-        for one in (each if isinstance(each, Iterable) and not isinstance(each, str) else [each])
-    ]
+    typed: list[Any] = []
+    for each in given:
+        typed.extend(each if isinstance(each, Iterable) and not isinstance(each, str) else [each])
     if given and not typed:
         raise OptionError("The list of terms is empty. Leave it out to find what rises and falls.")
     if not typed and options.pattern and options.terms == "both" and "terms" not in options.named:
@@ -113,13 +107,13 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
     if typed:
         reason = "on a term that you name: it chooses among those that rise and fall. Leave it out."
         options.refuse("top", "min_count", "pos", "stopwords", reason=reason)
-    by = options.by
     with Run(__package__, options) as run:
         texts = open_corpus(run, options.corpus, options.where)
-        finder, queries = (
-            search_for(run, options, texts, typed) if typed else (run.finder(texts), [])
-        )
-        cells = Cells.of(finder.corpus, options.period, by, options.alpha)
+        if typed:
+            finder, queries = search_for(run, options, texts, typed)
+        else:
+            finder, queries = run.finder(texts), []
+        cells = Cells.of(finder.corpus, options.period, options.by, options.alpha)
         cells.check_room(cells.count * len(typed))
         counts = _counts(finder, queries) if typed else {}
         for query in queries:
@@ -131,13 +125,13 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
             table = changing_terms(finder, cells, options.top, options.min_count, options)
         period = cells.timeline.period
         if np.count_nonzero(cells.words.reshape(len(cells.groups), -1), axis=1).max() < 2:
-            whose = "The dated text" if by is None else "Each group's text"
+            whose = "The dated text" if options.by is None else "Each group's text"
             run.notes.add(f"{whose} is all of one {period}, so nothing changes.")
-        undated, too_coarse, ungrouped = _left_out(cells, by, counts, run.notes)
+        undated, too_coarse, ungrouped = _left_out(cells, options.by, counts, run.notes)
         meta = TrendMeta(
             period=period,
             periods=cells.timeline.count,
-            groups=[] if by is None else cells.groups,
+            groups=[] if options.by is None else cells.groups,
             terms=list(counts),
             hits={name: int(found.sum()) for name, found in counts.items()},
             undated=undated,

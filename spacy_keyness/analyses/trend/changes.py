@@ -75,7 +75,7 @@ def _lists_of(
     if has_change:
         found = zip(*_keywords(cells, own, periods, totals, is_candidate, top), strict=True)
         terms, scores, *columns = map(np.concatenate, found)
-        rows = cells.rows(pl.Series([""] * len(terms), dtype=pl.String), CellCounts(*columns))
+        rows = cells.rows(pl.Series([""] * len(terms), dtype=pl.String), CellCounts(*columns), None)
         yield _labelled(rows, "keyword", terms, scores)
 
 
@@ -87,15 +87,13 @@ def _keywords(
     words = cells.words.sum()
     for period in np.flatnonzero(cells.words):
         held = slice(bounds[period], bounds[period + 1])
-        terms, numbers, holding = np.unique(
-            matrix.indices[held], return_inverse=True, return_counts=True
-        )
+        indices = matrix.indices[held]
+        terms, numbers, holding = np.unique(indices, return_inverse=True, return_counts=True)
         counts = np.bincount(numbers, matrix.data[held]).astype(np.int64)
         others, size = totals[terms] - counts, cells.words[period]
         unnamed = Terms([], terms[None].astype(np.uint32))
-        scores = Scores(
-            Candidates(unnamed, Table(counts, others, size, words - size), 1), _BY_G2
-        ).values
+        table = Table(counts, others, size, words - size)
+        scores = Scores(Candidates(unnamed, table, 1), _BY_G2).values
         rows = np.flatnonzero(is_candidate[terms] & (scores > 0))
         rows = rows[best_first(scores[rows], top)]
         own = np.full(len(rows), period)
@@ -103,6 +101,5 @@ def _keywords(
 
 
 def _labelled(rows: pl.DataFrame, kind: str, terms: Ints, scores: Floats) -> pl.DataFrame:
-    return rows.with_columns(
-        kind=pl.lit(kind), score=pl.Series(scores), index=pl.Series(terms, dtype=pl.Int64)
-    )
+    index = pl.Series(terms, dtype=pl.Int64)
+    return rows.with_columns(kind=pl.lit(kind), score=pl.Series(scores), index=index)

@@ -90,13 +90,10 @@ class Cells:
     def places(self) -> pl.DataFrame:
         """A row for each cell: its `period`, the day that this starts on, and its `group`."""
         groups, periods = np.divmod(np.arange(self.count), self.timeline.count)
-        return pl.DataFrame(
-            {
-                "period": self.timeline.labels.gather(periods),
-                "start": self.timeline.starts.dt.to_string("%Y-%m-%d").gather(periods),
-                "group": pl.Series(self.groups, dtype=pl.String).gather(groups),
-            }
-        )
+        labels = self.timeline.labels.gather(periods)
+        starts = self.timeline.starts.dt.to_string("%Y-%m-%d").gather(periods)
+        names = pl.Series(self.groups, dtype=pl.String).gather(groups)
+        return pl.DataFrame({"period": labels, "start": starts, "group": names})
 
     def series(self, terms: list[str], by_document: Iterable[Ints]) -> pl.DataFrame:
         """A row for each term and cell, from each term's count in each document."""
@@ -114,9 +111,7 @@ class Cells:
         found_in = CellCounts(cells, counts.ravel(), documents.ravel(), others.ravel())
         return self.rows(names, found_in, bounds.reshape(2, -1))
 
-    def rows(
-        self, terms: pl.Series, found: CellCounts, bounds: Floats | None = None
-    ) -> pl.DataFrame:
+    def rows(self, terms: pl.Series, found: CellCounts, bounds: Floats | None) -> pl.DataFrame:
         """`bounds` has the low and high rates. What a gap leaves undefined is null."""
         words = self.words.take(found.cells)
         other_words = self._in_other_periods(self.words).take(found.cells)
