@@ -19,12 +19,9 @@ def make_keyness(nlp: Language, name: str, **settings: Any) -> Any:
 
 
 # spaCy takes the settings from the signature. They have no types there, since our errors say more.
-make_keyness.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY)
-        for name in ("nlp", "name", *ComponentOptions.declared)
-    ]
-)
+_NAMES = ("nlp", "name", *ComponentOptions.declared)
+_PARAMETERS = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in _NAMES]
+make_keyness.__signature__ = inspect.Signature(_PARAMETERS)  # type: ignore[attr-defined]
 Language.factory(
     FACTORY,
     default_config=ComponentOptions().values(),

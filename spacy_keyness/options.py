@@ -220,10 +220,8 @@ class Options:
             self.refuse(name, reason=reason)
 
     def paths(self, role: str) -> list[FilePath]:
-        values = (
-            getattr(self, name) for name, known in self.declared.items() if known.path == role
-        )
-        return list(filter(is_path, values))
+        names = [name for name, known in self.declared.items() if known.path == role]
+        return [path for name in names if is_path(path := getattr(self, name))]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.values() == other.values()
@@ -254,9 +252,8 @@ def takes(
             return call(kind.of(bound | named))
 
         returned = work.__annotations__["return"]
-        function.__annotations__ = {each.name: each.annotation for each in parameters} | {
-            "return": returned
-        }
+        annotations = {each.name: each.annotation for each in parameters}
+        function.__annotations__ = annotations | {"return": returned}
         signature = Signature(parameters, return_annotation=returned)
         vars(function).update(__signature__=signature, options=kind, call=call)
         return function

@@ -51,8 +51,9 @@ def written_whole(given: FilePath, *, cached: bool = False) -> Iterator[BinaryIO
                 os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        reason = error.strerror or error
         raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Make room, or name another path."
+            f"Cannot write {path}: {reason}. Make room, or name another path."
         ) from None
     finally:
         if draft.exists():

@@ -50,23 +50,20 @@ class Run(Loader):
             elif known.panel in (SIDES, COUNTING, ROWS, SCORING) and known.type is not Any:
                 own |= {} if name in TermOptions.declared else {name: value}
         counted = source.described() if isinstance(source, TermFinder) else {}
+        spacy = {"spacy": tagging["spacy"]} if "spacy" in tagging else {}
         return Meta(
             analysis=self._package.rpartition(".")[2],
             settings=_plain(reading | counted | own | settings),
             pipeline=pipeline_of(tagging),
-            versions={"spacy-keyness": VERSION}
-            | ({"spacy": tagging["spacy"]} if "spacy" in tagging else {}),
+            versions={"spacy-keyness": VERSION} | spacy,
             notes=self.notes.texts(),
         )
 
     def corpus_meta(self, finder: TermFinder, **settings: Any) -> CorpusMeta:
-        corpus = finder.corpus
+        corpus, attr = finder.corpus, finder.counting.attr
+        meta = self.meta(finder, **settings)
         return CorpusMeta(
-            corpus=corpus.name,
-            words=corpus.words,
-            docs=len(corpus),
-            attr=finder.counting.attr,
-            **self.meta(finder, **settings),
+            corpus=corpus.name, words=corpus.words, docs=len(corpus), attr=attr, **meta
         )
 
 

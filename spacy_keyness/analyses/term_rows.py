@@ -9,17 +9,9 @@ from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.search.usage import Usage, usage_of
 from spacy_keyness.text.terms import Grams
 
-TERM_SCHEMA = pl.Schema(
-    {
-        "term": pl.String,
-        "form": pl.String,
-        "n": pl.Int64,
-        "pattern": pl.String,
-        "count": pl.Int64,
-        "pm": pl.Float64,
-        "docs": pl.Int64,
-    }
-)
+_TEXT, _WHOLE = pl.String(), pl.Int64()
+_NAMING = {"term": _TEXT, "form": _TEXT, "n": _WHOLE, "pattern": _TEXT}
+TERM_SCHEMA = pl.Schema(_NAMING | {"count": _WHOLE, "pm": pl.Float64(), "docs": _WHOLE})
 
 
 def term_rows(

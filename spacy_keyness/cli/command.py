@@ -1,10 +1,10 @@
 """Makes a command of a library function, from the declarations of its options."""
 
-import inspect
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -20,8 +20,6 @@ from spacy_keyness.errors import OptionError
 from spacy_keyness.options import TAGGING, Option, Options, in_order, option
 from spacy_keyness.paths import sparing
 from spacy_keyness.terms.options import TermOptions
-
-Parameter = inspect.Parameter
 
 
 class Installing(Options, panel=TAGGING):
@@ -64,48 +62,36 @@ class Command:
         self._name, self._function = name, getattr(spacy_keyness, name)
         self._question: type[Question] = self._function.options
         self._output = OTHER_OUTPUTS.get(name, ResultOutput)
-        declared = self._question.declared
-        declared = (
-            declared
-            | (Installing.declared if "install" in declared else {})
-            | self._output.declared
-        )
+        installing = Installing.declared if "install" in self._question.declared else {}
+        declared = self._question.declared | installing | self._output.declared
         self.options = in_order(known for known in declared.values() if known.help)
 
     def add_to(self, app: typer.Typer) -> None:
         def callback(context: typer.Context, **values: Any) -> None:
             source: Any = context.get_parameter_source
-            self._run(
-                {name: value for name, value in values.items() if source(name).name != "DEFAULT"}
-            )
+            given = [name for name in values if source(name).name != "DEFAULT"]
+            self._run({name: values[name] for name in given})
 
         context = Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context)
         parameters = [context, *map(_parameter, self.options)]
-        callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        callback.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
         callback.__annotations__ = {each.name: each.annotation for each in parameters}
         bare = {known.flag: known.bare for known in self.options if known.bare}
-        app.command(
-            self._name,
-            cls=type("Parser", (OncePerOption,), {"bare": bare}),
-            help=self._question.__doc__,
-            epilog="\n\n".join(
-                f"keyness {self._name} {words}" for words in self._question.EXAMPLES
-            ),
-        )(callback)
+        parser = type("Parser", (OncePerOption,), {"bare": bare})
+        examples = "\n\n".join(f"keyness {self._name} {words}" for words in self._question.EXAMPLES)
+        app.command(self._name, cls=parser, help=self._question.__doc__, epilog=examples)(callback)
 
     def _run(self, given: dict[str, Any]) -> None:
         _check_order(given)
         is_saved = "output" in given
-        output = self._output.of(
-            {name: given.pop(name) for name in self._output.declared if name in given}
-        )
+        showing = {name: given.pop(name) for name in self._output.declared if name in given}
+        output = self._output.of(showing)
         may_install = given.pop("install", True)
-        defaults = self._config_defaults(given) | dict(
-            self._question.WHEN_SAVED if is_saved else {}
-        )
-        sources = [
-            (defaults | given).get(known.name) for known in self.options if known.path == "input"
-        ]
+        defaults = self._config_defaults(given)
+        if is_saved:
+            defaults.update(self._question.WHEN_SAVED)
+        values = defaults | given
+        sources = [values.get(known.name) for known in self.options if known.path == "input"]
         bar = ProgressBar(sources, quiet=output.quiet)
         if "install" in self._question.declared:
             defaults |= {"progress": bar.advance, "install": installer(may_install)}
@@ -125,14 +111,13 @@ class Command:
         usable = declared.keys() & (declared if "reference" in declared else TermOptions.declared)
         if given.keys() & {"where", "against", "by"}:
             usable.discard("reference")
-        return {
-            name: value for name, value in config_options(given["config"]).items() if name in usable
-        }
+        configured = config_options(given["config"])
+        return {name: value for name, value in configured.items() if name in usable}
 
 
 def _parameter(known: Option) -> Parameter:
     kind: Any = known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
-    default = known.default
+    default = None if known.default == () else known.default
     if known.is_argument and not known.flags:
         info = typer.Argument(help=known.described, show_default=False)
     else:
@@ -142,15 +127,10 @@ def _parameter(known: Option) -> Parameter:
             help=known.described,
             metavar=known.metavar,
             rich_help_panel=known.panel,
-            show_default=kind is not bool and default is not None,
+            show_default=kind is not bool and known.default is not None,
         )
     annotation = Annotated[list[kind] if known.repeatable else kind, info]  # type: ignore[valid-type]
-    return Parameter(
-        known.name,
-        Parameter.KEYWORD_ONLY,
-        default=None if default == () else default,
-        annotation=annotation,
-    )
+    return Parameter(known.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def installer(allowed: bool) -> Callable[[str], None] | None:

@@ -30,9 +30,8 @@ def terminal_width(usual: int) -> int:
 
 
 def shows_styles() -> bool:
-    return (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_plain
 
 
 class ProgressBar:
@@ -67,18 +66,16 @@ class ProgressBar:
 
         size = self._text_bytes()
         columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-        with Progress(
-            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-        ) as bar:
+        console = Console(stderr=True)
+        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
             tagging = bar.add_task("Tagging", total=size, visible=False)
             working = bar.add_task("Working", total=None)
             while not self._finished.wait(_REFRESH_SECONDS):
                 # Evening out makes text a little shorter than its files.
-                is_tagging = 0 < self._characters < 0.98 * (size or float("inf"))
-                done = f"Tagging ({self._characters / 1e6:,.1f} MB)"
-                bar.update(
-                    tagging, description=done, completed=self._characters, visible=is_tagging
-                )
+                done = self._characters
+                is_tagging = 0 < done < 0.98 * (size or float("inf"))
+                label = f"Tagging ({done / 1e6:,.1f} MB)"
+                bar.update(tagging, description=label, completed=done, visible=is_tagging)
                 bar.update(working, visible=not is_tagging)
 
     def _text_bytes(self) -> int | None:

@@ -95,9 +95,8 @@ def _write_record(staging: Path, record_name: str) -> None:
     (record / "INSTALLER").write_text("keyness\n", "utf-8")
     with (record / "RECORD").open("w", encoding="utf-8", newline="") as table:
         files = sorted(path for path in staging.rglob("*") if path.is_file())
-        csv.writer(table).writerows(
-            (path.relative_to(staging).as_posix(), "", "") for path in files
-        )
+        rows = [(path.relative_to(staging).as_posix(), "", "") for path in files]
+        csv.writer(table).writerows(rows)
 
 
 def _site_packages() -> Path:

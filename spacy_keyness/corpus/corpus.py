@@ -113,9 +113,8 @@ class Corpus:
             # Built anew, so that no word of the documents left out stays in the vocabulary.
             builder = StoreBuilder(writer.add_shard)
             for part in self.parts():
-                builder.add(
-                    self.fields[part.documents], self.store.tokens(self.rows[part.documents])
-                )
+                tokens = self.store.tokens(self.rows[part.documents])
+                builder.add(self.fields[part.documents], tokens)
             writer.finish(builder.finish(self.settings))
 
     def where(self, *conditions: Conditions, **equal: Any) -> "Corpus":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from spacy_keyness.annotate.annotator import Advance
 from spacy_keyness.annotate.corrections import correct_lemmas
@@ -30,10 +30,6 @@ from spacy_keyness.running import Runner, all_cores
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import UNKNOWN
 from spacy_keyness.version import VERSION
-
-if TYPE_CHECKING:
-    pass
-
 
 _LONGEST_FILE_NAME = 255
 
@@ -86,15 +82,11 @@ class Loader:
         if "list_size" in unheeded:
             reason = "on texts, or on a list that states its own size. Leave it out."
             self.options.refuse("list_size", reason=reason)
-        self.options.refuse(
-            *(name for name in unheeded if name in Pipeline.declared),
-            reason="on what is tagged or counted already, in another way. "
-            "Leave it out, or give the raw text.",
-        )
-        self.options.refuse(
-            *(name for name in unheeded if name in ReadOptions.declared),
-            reason="on this kind of input. Leave it out.",
-        )
+        tagging = [name for name in unheeded if name in Pipeline.declared]
+        reason = "on what is tagged or counted already, in another way."
+        self.options.refuse(*tagging, reason=f"{reason} Leave it out, or give the raw text.")
+        reading = [name for name in unheeded if name in ReadOptions.declared]
+        self.options.refuse(*reading, reason="on this kind of input. Leave it out.")
 
     def frequency_list(self, source: Any) -> FrequencyList | None:
         _check_not_text(source)
@@ -200,15 +192,13 @@ class Loader:
         if self._resume_folder is not None:
             folders, limit = [self._resume_folder, *folders], None
         advance = self.options.progress or (lambda characters: None)
-        return Tagger(
-            self._pipeline, self._describe_pipeline(), self.runner, folders, limit, advance
-        )
+        description = self._describe_pipeline()
+        return Tagger(self._pipeline, description, self.runner, folders, limit, advance)
 
 
 def _check_not_text(source: Any) -> None:
-    if isinstance(source, str) and (
-        "\n" in source or any(len(name) > _LONGEST_FILE_NAME for name in re.split(r"[\\/]", source))
-    ):
+    names = re.split(r"[\\/]", source) if isinstance(source, str) else []
+    if any("\n" in name or len(name) > _LONGEST_FILE_NAME for name in names):
         raise InputError(
             f"{source[:40]!r}... is not a path. In Python, give texts in a list: [text]"
         )

@@ -62,10 +62,8 @@ class _DocComparison:
         as_list = partial(restored, lang=settings["lang"], conflation=counting.conflate)
         self._reference = reference = as_list(data.get("reference", GENERAL))
         self._background = as_list(data["background"]) if "background" in data else None
-        needs_texts = (
-            MEASURES[self._scoring.measure].counts_documents
-            or self._scoring.denominator == "matches"
-        )
+        measure = MEASURES[self._scoring.measure]
+        needs_texts = measure.counts_documents or self._scoring.denominator == "matches"
         if reference.is_general and (needs_texts or counting.attr != "lower"):
             raise InputError(
                 "These settings cannot be scored against general language, which has only the "
@@ -96,35 +94,24 @@ class _DocComparison:
 
     def _scores(self, name: str, counted: Counter[Term]) -> Scores:
         """Of every term that can be scored. Those that the filters leave out are hidden."""
-        reference, size, least = (
-            self._reference,
-            len(self._words.terms),
-            self._settings["min_count"],
-        )
+        reference, size = self._reference, len(self._words.terms)
+        least = self._settings["min_count"]
         if reference.is_general and name != "words":
             terms = [term for term in counted if len(term) > 1]
-            numbered, counts = (
-                Terms.of(terms),
-                np.array([counted[term] for term in terms], np.int64),
-            )
-            candidates = cohesive_candidates(
-                numbered, counts, least, partial(self._run_counts, numbered), size
-            )
-            return Scores(
-                replace(candidates, hidden=~self._passing(numbered) | (counts < least)),
-                self._scoring,
-            )
+            numbered = Terms.of(terms)
+            counts = np.array([counted[term] for term in terms], np.int64)
+            count_runs = partial(self._run_counts, numbered)
+            candidates = cohesive_candidates(numbered, counts, least, count_runs, size)
+            hidden = ~self._passing(numbered) | (counts < least)
+            return Scores(replace(candidates, hidden=hidden), self._scoring)
         terms = list(counted)
-        ours, theirs = (
-            Tally(np.array(list(counted.values())), size),
-            Tally.of_list(reference, terms),
-        )
+        ours = Tally(np.array(list(counted.values())), size)
+        theirs = Tally.of_list(reference, terms)
         if self._scoring.denominator == "matches" and reference.matches:
             lengths = np.array(list(map(len, terms)))
             ours = ours._replace(size=np.bincount(lengths, ours.counts).astype(np.float64)[lengths])
-            theirs = theirs._replace(
-                size=np.array([max(reference.matches[n], 1) for n in lengths], np.float64)
-            )
+            matches = [max(reference.matches[n], 1) for n in lengths]
+            theirs = theirs._replace(size=np.array(matches, np.float64))
         candidates, rows = list_candidates(terms, (ours, theirs), True, Minimum(1))
         passed = self._passing(candidates.terms) & ((ours.counts + theirs.counts)[rows] >= least)
         documents = None
@@ -134,28 +121,21 @@ class _DocComparison:
         # The reference's own candidates are counted in advance, since the Doc has only an excerpt.
         compared = self._settings.get("listed_candidates", {}).get(name, 0)
         compared += np.count_nonzero(passed & (not compared or theirs.counts[rows] < least))
-        background = (
-            self._background if self._background and self._background.serves(name) else None
-        )
-        return Scores(
-            replace(candidates, documents=documents, hidden=~passed),
-            self._scoring,
-            background,
-            int(compared),
-        )
+        prior = self._background if self._background and self._background.serves(name) else None
+        candidates = replace(candidates, documents=documents, hidden=~passed)
+        return Scores(candidates, self._scoring, prior, int(compared))
 
     def _rows(self, name: str, found: DocMatches, scores: Scores) -> dict[Term, Row]:
         terms = scores.candidates.terms.tuples()
         spans = [self._doc[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
         forms = _usual(found.terms, [span.text for span in spans])
-        patterns = _usual(
-            found.terms, [span[-1].pos_ for span in spans] if name == "words" else found.labels
-        )
-        columns = {
-            key: values.tolist() for key, values in scores.columns(np.arange(len(terms))).items()
-        }
+        labels = [span[-1].pos_ for span in spans] if name == "words" else found.labels
+        patterns = _usual(found.terms, labels)
+        arrays = scores.columns(np.arange(len(terms)))
+        columns = {key: values.tolist() for key, values in arrays.items()}
         measure = self._scoring.measure if scores.candidates.cohesion is None else "cohesion"
         blank = [None] * len(terms)
+        theirs = columns.get("reference", blank)
         rows = {
             "term": map(written, terms),
             "form": (even_out(forms[term]) for term in terms),
@@ -166,15 +146,12 @@ class _DocComparison:
             "score": columns["score"],
             "measure": [measure] * len(terms),
             "reference": (
-                None if b is None or math.isnan(b) else int(b)
-                for b in columns.get("reference", blank)
+                None if count is None or math.isnan(count) else int(count) for count in theirs
             ),
             **{key: columns.get(key, blank) for key in ("reference_pm", "z", "log_ratio")},
         }
-        return {
-            term: dict(zip(rows, row, strict=True))
-            for term, *row in zip(terms, *rows.values(), strict=True)
-        }
+        cells = zip(terms, *rows.values(), strict=True)
+        return {term: dict(zip(rows, row, strict=True)) for term, *row in cells}
 
     def _run_counts(self, terms: Terms, runs: Grams) -> Ints:
         counted = Counter(next(self._batch.runs(len(terms.grams))).terms)
@@ -182,13 +159,12 @@ class _DocComparison:
 
     def _passing(self, terms: Terms) -> Mask:
         """A word's part of speech is its commonest one in the Doc."""
-        has_pos = None
+        has_pos = is_stop = None
         if chosen := self._settings["pos"]:
             usual = _usual(self._words.terms, [self._doc[end - 1].pos_ for end in self._words.ends])
             has_pos = np.array([usual.get((word,)) in chosen for word in terms.words])
-        is_stop = (
-            np.array([word.lower() in self._stops for word in terms.words]) if self._stops else None
-        )
+        if self._stops:
+            is_stop = np.array([word.lower() in self._stops for word in terms.words])
         return passing(terms.grams, has_pos, is_stop)
 
 

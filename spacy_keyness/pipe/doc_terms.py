@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from spacy_keyness.annotate.corrections import correct_lemmas
-from spacy_keyness.arrays import Ints, Mask, offsets_of
+from spacy_keyness.arrays import Mask, offsets_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.options import FUNCTION_POS, TermOptions
@@ -59,10 +59,8 @@ class DocBatch:
         return self._find([EVERY_NGRAM], ONE_WORD, skipping=False)
 
     def phrases(self) -> Iterator[DocMatches]:
-        counting = self._counting
-        return self._find(
-            counting.patterns(self._lang), counting.lengths, counting.skip_function_words
-        )
+        patterns = self._counting.patterns(self._lang)
+        return self._find(patterns, self._counting.lengths, self._counting.skip_function_words)
 
     def runs(self, longest: int) -> Iterator[DocMatches]:
         """All runs of words up to this length, whatever their parts of speech."""
@@ -89,20 +87,16 @@ class DocBatch:
             terms += zip(*words, strict=True)
         starts = np.concatenate([matches.places[0] for matches in found])
         order = np.argsort(starts, kind="stable")
-
-        def in_order(columns: list[Ints]) -> Ints:
-            return np.concatenate(columns).take(order)
-
-        labels = np.array([pattern.text or NGRAM_LABEL for pattern in patterns], object)
+        lasts = np.concatenate([matches.places[-1] for matches in found]).take(order)
+        fitting = np.concatenate([matches.patterns for matches in found]).take(order)
+        names = np.array([pattern.text or NGRAM_LABEL for pattern in patterns], object)
         starts = starts.take(order)
-        columns = (
-            [terms[at] for at in order.tolist()],
-            self._firsts.take(starts).tolist(),
-            (self._lasts.take(in_order([matches.places[-1] for matches in found])) + 1).tolist(),
-            labels.take(in_order([matches.patterns for matches in found])).tolist(),
-        )
+        terms = [terms[at] for at in order.tolist()]
+        firsts, ends = self._firsts.take(starts).tolist(), (self._lasts.take(lasts) + 1).tolist()
+        labels = names.take(fitting).tolist()
         for first, last in pairwise(np.searchsorted(starts, self._offsets).tolist()):
-            yield DocMatches(*[column[first:last] for column in columns])
+            own = slice(first, last)
+            yield DocMatches(terms[own], firsts[own], ends[own], labels[own])
 
     def _having(self, column: str, values: Collection[str]) -> Mask:
         types = self._tokens.types
@@ -112,10 +106,8 @@ class DocBatch:
         return np.array([entry[index] in values for entry in types])
 
     def _check_annotation(self) -> None:
-        counting = self._counting
-        words = [
-            self._tokens.types[number] for number in np.flatnonzero(self._kinds == WORD).tolist()
-        ]
+        counting, types = self._counting, self._tokens.types
+        words = [types[number] for number in np.flatnonzero(self._kinds == WORD).tolist()]
         if words and counting.needs_pos and not any(entry[2] for entry in words):
             raise InputError(
                 "The keyness component needs part-of-speech tags, and the pipeline gives none. Add "
@@ -139,8 +131,7 @@ def _words_of(types: Sequence[TokenType], counting: TermOptions, lang: str) -> l
     words = [fold(entry[index] or entry[0]) for entry in types]
     if conflation := counting.conflate:
         assert isinstance(conflation, Mapping)
-        words = [
-            conflation.get(fold(entry[0])) or conflation.get(word, word)
-            for entry, word in zip(types, words, strict=True)
-        ]
+        forms = (fold(entry[0]) for entry in types)
+        pairs = zip(forms, words, strict=True)
+        words = [conflation.get(form) or conflation.get(word, word) for form, word in pairs]
     return stems(words, lang) if counting.attr == "stem" else words

@@ -66,17 +66,11 @@ def highlight(doc: Doc, *, top: int = 10, name: str | None = None) -> Html:
         shade = str(ranks[row["term"]] * len(_SHADES) // len(best))
         score = {"score": decimal(row["score"])}
         entities.append({"start": start, "end": written, "label": shade, "params": score})
-    markup = displacy.render(
-        {
-            "text": "".join(pieces) + _shown(whole[read:]),
-            "ents": entities,
-            "settings": {"direction": doc.vocab.writing_system.get("direction", "ltr")},
-        },
-        style="ent",
-        manual=True,
-        jupyter=False,
-        options={"colors": {str(n): shade for n, shade in enumerate(_SHADES)}, "template": _MARK},
-    )
+    text = "".join(pieces) + _shown(whole[read:])
+    direction = doc.vocab.writing_system.get("direction", "ltr")
+    page = {"text": text, "ents": entities, "settings": {"direction": direction}}
+    options = {"colors": {str(n): shade for n, shade in enumerate(_SHADES)}, "template": _MARK}
+    markup = displacy.render(page, style="ent", manual=True, jupyter=False, options=options)
     return Html(f'<div class="{NOT_MATHS}">{markup}</div>')
 
 

@@ -67,12 +67,8 @@ class Keyness:
         if for_lists is not None:
             compared = list(DocBatch(docs, for_lists, self._lang).counted())
         for doc, (counts, phrases), (terms, _) in zip(docs, counted, compared, strict=True):
-            places = (
-                zip(phrases.starts, phrases.ends, phrases.labels, strict=True) if phrases else ()
-            )
-            doc.spans[self.spans_key] = [
-                Span(doc, start, end, label) for start, end, label in places
-            ]
+            places = (phrases.starts, phrases.ends, phrases.labels) if phrases else ()
+            doc.spans[self.spans_key] = [Span(doc, *place) for place in zip(*places, strict=True)]
             data = {"counts": _as_written(counts), "length": len(doc), "settings": settings}
             data |= {role: stored(listed, terms) for role, listed in self._lists.items()}
             doc.user_data[DATA_KEY] = {**(doc.user_data.get(DATA_KEY) or {}), self.name: data}
@@ -108,39 +104,33 @@ class Keyness:
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         self._settle()
-        return srsly.msgpack_dumps(
-            {
-                "version": _FORMAT_VERSION,
-                "lists": {role: stored(listed) for role, listed in self._lists.items()},
-                "compared": self._compared,
-                "counting": self._options.counting().values(),
-                "stopwords": self._options.stopwords,
-            }
-        )
+        state = {
+            "version": _FORMAT_VERSION,
+            "lists": {role: stored(listed) for role, listed in self._lists.items()},
+            "compared": self._compared,
+            "counting": self._options.counting().values(),
+            "stopwords": self._options.stopwords,
+        }
+        return srsly.msgpack_dumps(state)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         try:
             state = srsly.msgpack_loads(data)
             is_newer = state["version"] > _FORMAT_VERSION
             if not is_newer:
-                saved, compared, stopwords = (
-                    TermOptions(**state["counting"]),
-                    state["compared"],
-                    state["stopwords"],
-                )
+                saved = TermOptions(**state["counting"])
+                compared, stopwords = state["compared"], state["stopwords"]
                 lists = {role: restored(item, self._lang) for role, item in state["lists"].items()}
         except (ValueError, TypeError, KeyError):
-            raise InputError(
-                f"The saved state of {self.name} is damaged. Save the pipeline again."
-            ) from None
+            message = f"The saved state of {self.name} is damaged. Save the pipeline again."
+            raise InputError(message) from None
         if is_newer:
             raise InputError(
                 f"{self.name} was saved by a newer spacy-keyness. Upgrade it to load this pipeline."
             )
         options = self._options
-        changes = {
-            name: options.declared[name].default for name in options.idle() if state["version"] == 1
-        }
+        idle = options.idle() if state["version"] == 1 else {}
+        changes = {name: options.declared[name].default for name in idle}
         if changes:
             self._nlp.get_pipe_config(self.name).update(changes)
         # What the config's files held is saved, since the files may be gone by now.
@@ -219,14 +209,11 @@ class Keyness:
         if options.measure != "lrc" or options.pos:
             return {}
         stops = stopwords_of(options.stopwords, self._lang, counting.attr)
-        return {
-            name: int(
-                np.sum(
-                    reference.lookup(listed_terms(reference, lengths, stops)) >= options.min_count
-                )
-            )
-            for name, lengths in counting.tables.items()
-        }
+        candidates = {}
+        for name, lengths in counting.tables.items():
+            counts = reference.lookup(listed_terms(reference, lengths, stops))
+            candidates[name] = int(np.sum(counts >= options.min_count))
+        return candidates
 
 
 class _Prepared(NamedTuple):

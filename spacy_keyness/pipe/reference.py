@@ -26,27 +26,19 @@ def reference_lists(
     pipeline, lang = _OwnPipeline(nlp, name), str(nlp.lang)
     with Loader(LoadOptions(lang=lang, cache=False), pipeline=pipeline) as loader:
         loaded = {
-            role: general_list(lang)
-            if names_general(source)
-            else open_corpus_or_list(loader, source)
-            for role, source in sources.items()
+            role: general_list(lang) if names_general(given) else open_corpus_or_list(loader, given)
+            for role, given in sources.items()
         }
     tagging, reference, notes = pipeline.describe(), loaded["reference"], Notes()
     if isinstance(reference, FrequencyList):
         check_list_suffices(reference, options)
-    counting = common_counting(
-        options.counting(),
-        [reference],
-        notes,
-        background=loaded.get("background"),
-        pipeline=tagging,
-    )
+    asked, background = options.counting(), loaded.get("background")
+    counting = common_counting(asked, [reference], notes, background=background, pipeline=tagging)
     # The parser changes some parts of speech, which matters only where they are what is counted.
     if counting.attr != "pos":
         del tagging["components"]
-    return {
-        role: as_list(source, counting, tagging, notes, lang) for role, source in loaded.items()
-    }, counting
+    lists = {role: as_list(side, counting, tagging, notes, lang) for role, side in loaded.items()}
+    return lists, counting
 
 
 class _OwnPipeline:

@@ -14,17 +14,13 @@ def stored(listed: FrequencyList, terms: Iterable[Term] | None = None) -> dict[s
     """With `terms`, their entries alone."""
     if listed.is_general:
         return GENERAL
-    counts, documents = listed.counts, listed.documents
-    entries = (
-        list(counts)
-        if terms is None
-        else [term for term in listed.entries_for(terms) if term in counts]
-    )
+    counts, documents, matches = listed.counts, listed.documents, listed.matches
+    wanted = counts if terms is None else listed.entries_for(terms)
+    entries = [term for term in wanted if term in counts]
     return {
         **{name: getattr(listed, name) for name in _AS_THEY_ARE},
         "unlisted": {str(length): most for length, most in listed.unlisted.items()},
-        "matches": listed.matches
-        and {str(length): found for length, found in listed.matches.items()},
+        "matches": matches and {str(length): found for length, found in matches.items()},
         "terms": entries,
         "counts": [counts[term] for term in entries],
         "documents": documents and [documents[term] for term in entries],
@@ -37,15 +33,13 @@ def restored(data: Mapping[str, Any] | str, lang: str, conflation: Any = None) -
     if "terms" not in data:
         data = _from_format_1(data)
     terms = list(map(tuple, data["terms"]))
+    documents, matches = data["documents"], data["matches"]
     return FrequencyList(
         **{name: data[name] for name in _AS_THEY_ARE},
         counts=dict(zip(terms, data["counts"], strict=True)),
-        documents=None
-        if data["documents"] is None
-        else dict(zip(terms, data["documents"], strict=True)),
+        documents=None if documents is None else dict(zip(terms, documents, strict=True)),
         unlisted={int(length): most for length, most in data["unlisted"].items()},
-        matches=data["matches"]
-        and {int(length): found for length, found in data["matches"].items()},
+        matches=matches and {int(length): found for length, found in matches.items()},
     )
 
 

@@ -39,17 +39,12 @@ class TermFinder:
 
     def tables(self) -> dict[str, Matcher]:
         """A matcher for each table that the options ask for: words, phrases or ngrams."""
-        counting = self.counting
-        return {
-            name: self.matcher([EVERY_NGRAM], lengths)
-            if name == "words"
-            else self.matcher(
-                counting.patterns(self.corpus.lang),
-                lengths,
-                skip_function_words=counting.skip_function_words,
-            )
-            for name, lengths in counting.tables.items()
-        }
+        counting, tables = self.counting, {}
+        for name, lengths in counting.tables.items():
+            patterns = (EVERY_NGRAM,) if name == "words" else counting.patterns(self.corpus.lang)
+            skips = name != "words" and counting.skip_function_words
+            tables[name] = self.matcher(patterns, lengths, skip_function_words=skips)
+        return tables
 
     def matcher(
         self, patterns: Sequence[Pattern], lengths: range, *, skip_function_words: bool = False

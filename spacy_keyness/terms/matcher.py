@@ -47,10 +47,8 @@ class Matcher:
         """`skipped` marks the types of words that a match passes over, as it does hyphens."""
         self.patterns = tuple(patterns)
         self.lengths = lengths
-        self.takes_every_word = (self.patterns, lengths) == (
-            (EVERY_NGRAM,),
-            ONE_WORD,
-        ) and skipped is None
+        is_any_word = self.patterns == (EVERY_NGRAM,) and lengths == ONE_WORD
+        self.takes_every_word = is_any_word and skipped is None
         tests = tuple(dict.fromkeys(e.choices for p in patterns for e in p.elements if e.choices))
         if len(tests) > _MAX_TESTS:
             raise OptionError(f"The patterns have over {_MAX_TESTS} different elements. Use fewer.")
@@ -60,9 +58,8 @@ class Matcher:
                 values = [value for other, value in choices if other == column]
                 passed[having(column, values)] |= 1 << bit
         signatures = np.unique(passed) if tests else passed[:1]
-        self._steps, self._accepted = _automaton(
-            self.patterns, tests, tuple(signatures.tolist()), lengths[-1]
-        )
+        met = tuple(signatures.tolist())
+        self._steps, self._accepted = _automaton(self.patterns, tests, met, lengths[-1])
         classes = np.searchsorted(signatures, passed) + _FIRST_WORD_CLASS
         classes[kinds != WORD] = _STOP
         classes[kinds == JOINER] = _SKIP

@@ -28,8 +28,6 @@ _DEFAULT_LENGTHS = range(2, 4)
 _LONGEST_OPEN_PATTERN = 5
 
 Conflation = str | os.PathLike[str] | Mapping[str, str] | None
-
-
 Stopwords = bool | str | os.PathLike[str] | Iterable[str] | None
 BUILT_IN_STOPWORDS = "default"
 PartsOfSpeech = str | Iterable[str] | None
@@ -48,9 +46,8 @@ def _parse_lengths(n: int | str) -> range:
     parsed = re.fullmatch(r"\s*(\d{1,3})(?:\s*-\s*(\d{1,3}))?\s*", str(n))
     lengths = range(int(parsed[1]), int(parsed[2] or parsed[1]) + 1) if parsed else range(0)
     if not lengths or lengths[0] < 1 or lengths[-1] > MAX_WORDS:
-        raise OptionError(
-            f"-n is {n!r}. Give a length from 1 to {MAX_WORDS}, or a range such as 2-3."
-        )
+        remedy = f"Give a length from 1 to {MAX_WORDS}, or a range such as 2-3."
+        raise OptionError(f"-n is {n!r}. {remedy}")
     return lengths
 
 
@@ -59,9 +56,8 @@ def lengths_text(lengths: range) -> str:
 
 
 def _parse_patterns(given: str | Iterable[str] | None) -> tuple[Pattern, ...]:
-    patterns = tuple(
-        dict.fromkeys(map(parse_pattern, [given] if isinstance(given, str) else given or []))
-    )
+    texts = [given] if isinstance(given, str) else given or []
+    patterns = tuple(dict.fromkeys(map(parse_pattern, texts)))
     if len(patterns) > MAX_PATTERNS:
         raise OptionError(f"There are over {MAX_PATTERNS} patterns. Join some with A|B and ?.")
     return patterns
@@ -122,15 +118,10 @@ class TermOptions(WordOptions, panel=COUNTING):
         lengths = self.lengths
         for pattern in self.own_patterns:
             if pattern.shortest > lengths[-1] or pattern.longest < lengths[0]:
-                remedy = (
-                    "Use --terms phrases"
-                    if pattern.longest == 1 and self.terms == "both"
-                    else "Change -n"
-                )
-                raise OptionError(
-                    f"The pattern {pattern.text!r} cannot match "
-                    f"{lengths_text(self.lengths)} words. {remedy}."
-                )
+                is_a_word = pattern.longest == 1 and self.terms == "both"
+                remedy = "Use --terms phrases" if is_a_word else "Change -n"
+                problem = f"The pattern {pattern.text!r} cannot match {lengths_text(lengths)} words"
+                raise OptionError(f"{problem}. {remedy}.")
 
     @cached_property
     def own_patterns(self) -> tuple[Pattern, ...]:
@@ -165,12 +156,9 @@ class TermOptions(WordOptions, panel=COUNTING):
         """The lengths of phrases. Beside a table of words they start at two."""
         if self.n is not None:
             lengths = _parse_lengths(self.n)
-        elif self.own_patterns:
-            longest = max(
-                max(pattern.shortest, min(pattern.longest, _LONGEST_OPEN_PATTERN))
-                for pattern in self.own_patterns
-            )
-            shortest = min(2, *(pattern.longest for pattern in self.own_patterns))
+        elif own := self.own_patterns:
+            longest = max(max(it.shortest, min(it.longest, _LONGEST_OPEN_PATTERN)) for it in own)
+            shortest = min(2, *(pattern.longest for pattern in own))
             lengths = range(shortest, max(longest, 2 if self.has_words else 1) + 1)
         else:
             lengths = _DEFAULT_LENGTHS
@@ -206,9 +194,7 @@ class TermOptions(WordOptions, panel=COUNTING):
         return {
             "terms": self.terms,
             "n": lengths_text(self.lengths) if self.has_phrases else None,
-            "pattern": [pattern.text for pattern in self.patterns(lang)]
-            if self.is_by_pattern
-            else None,
+            "pattern": [each.text for each in self.patterns(lang)] if self.is_by_pattern else None,
             "attr": self.attr,
             "hyphens": self.hyphens,
             "conflate": dict(conflation) or None,

@@ -101,9 +101,8 @@ def check_tags(patterns: Iterable[Pattern], tags: Collection[str]) -> None:
     """Refuse an element that names only fine tags which the text lacks: it is likely a slip."""
     for pattern in patterns:
         for element in pattern.elements:
-            lacking = sorted(
-                v for column, v in element.choices if column == "tag" and v not in tags
-            )
+            fine = {value for column, value in element.choices if column == "tag"}
+            lacking = sorted(tag for tag in fine if tag not in tags)
             if lacking and len(lacking) == len(element.choices):
                 raise OptionError(
                     f"The pattern {pattern.text!r} asks for the tag {lacking[0]}, which this text "

@@ -20,7 +20,6 @@ SOURCES = {
 }
 """For each attr, the column that it reads and whether that is lower-cased."""
 
-
 _PAIR_SEPARATOR = re.compile(r"\s*(?:\t|->|=>|→|[,;=])\s*|\s+")
 
 

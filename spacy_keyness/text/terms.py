@@ -47,12 +47,10 @@ class Terms:
 
     def tuples(self) -> list[Term]:
         words = self.words
-        slots = [
-            [words[at] for at in slot.tolist()]
-            if isinstance(words, list)
-            else words.gather(slot).to_list()
-            for slot in self.grams
-        ]
+        if isinstance(words, list):
+            slots = [[words[at] for at in slot.tolist()] for slot in self.grams]
+        else:
+            slots = [words.gather(slot).to_list() for slot in self.grams]
         padded = zip(*slots, strict=True)
         return [term[:length] for term, length in zip(padded, self.lengths.tolist(), strict=True)]
 

@@ -103,9 +103,8 @@ def _unlisted(listed: FrequencyList, lang: str) -> dict[int, int | None]:
         table = (count for term, count in counts.items() if (len(term) == 1) == (length == 1))
         return None if "filtered" in counting else min(table, default=None)
 
-    return {
-        int(length): bound(int(length)) for length in counting.get("cut", "").split(",") if length
-    }
+    cut = map(int, filter(None, counting.get("cut", "").split(",")))
+    return {length: bound(length) for length in cut}
 
 
 def _incomparable(counts: Mapping[Term, int], lang: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -64,24 +65,14 @@ def counted_list(finder: TermFinder, name: str) -> FrequencyList:
         documents.update(zip(terms, counted.ranges.tolist(), strict=True))
         matches |= {length: int(found.sum()) for length, found in counted.matches.items()}
     counting = stamp(finder.counting, corpus.settings)
-    return FrequencyList(
-        name,
-        counts,
-        corpus.words,
-        counting=counting,
-        documents=documents,
-        document_count=len(corpus),
-        matches=matches,
-    )
+    listed = FrequencyList(name, counts, corpus.words, counting=counting, matches=matches)
+    return replace(listed, documents=documents, document_count=len(corpus))
 
 
 def refuse_recounting(listed: FrequencyList, options: WordOptions) -> None:
     """With no text beside it, a list stays as it was counted, whatever the options ask."""
     asked = stamp(options.counting(), {"lang": listed.counting.get("lang", "en")})
-    fixed = ("hyphens", "pattern", "skip_function_words")
-    differing = (
-        name for name in fixed if listed.is_ours and asked.get(name) != listed.counting.get(name)
-    )
-    options.refuse(
-        *differing, reason=f"on {listed.name}, which was counted in another way. Give its texts."
-    )
+    fixed = ("hyphens", "pattern", "skip_function_words") if listed.is_ours else ()
+    differing = [name for name in fixed if asked.get(name) != listed.counting.get(name)]
+    reason = f"on {listed.name}, which was counted in another way. Give its texts."
+    options.refuse(*differing, reason=reason)

@@ -102,13 +102,13 @@ def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
         units = Units.by_document(len(corpus), options.min_docs > 1)
         floor = min(options.min_count or usual.floor, usual.floor)
         counts = count_terms(finder, matcher, units, at_least(floor))
-        holders = counts.only(counts.totals >= (least := usual.of(counts.totals)))
-        least = options.min_count or least
+        usual_count = usual.of(counts.totals)
+        holders = counts.only(counts.totals >= usual_count)
+        least = options.min_count or usual_count
         counts = counts.only(counts.totals >= least)
         grams, totals = counts.grams, counts.totals
-        strengths = strengths_of(
-            finder, counts, ASSOCIATIONS.get(measure, ASSOCIATIONS["g2"]), least
-        )
+        association = ASSOCIATIONS.get(measure, ASSOCIATIONS["g2"])
+        strengths = strengths_of(finder, counts, association, least)
         is_significant = strengths.q <= options.alpha
         kept = passes(grams) & (counts.ranges >= options.min_docs)
 
@@ -116,11 +116,9 @@ def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
         if options.fold_nested:
             rows = rows[~fragments(grams[:, rows], totals[rows])]
         by_c_value = measure == "c_value"
-        scores = (
-            _c_values(grams[:, rows], totals[rows], holders)
-            if by_c_value
-            else strengths.scores[rows]
-        )
+        scores = strengths.scores[rows]
+        if by_c_value:
+            scores = _c_values(grams[:, rows], totals[rows], holders)
         best = best_first(scores, options.top, grams[:, rows])
         rows, scores = rows[best], scores[best]
         table = term_rows(finder, matcher, grams[:, rows], totals[rows]).with_columns(

@@ -50,9 +50,8 @@ def _cuts(
     """Blocks of phrases of one length, with the counts to the left and right of each cut."""
     for length in counts.matches:
         rows = np.flatnonzero(counts.lengths == length)
-        left, right = cut_counts(
-            counts.grams[:length, rows], partial(_run_counts, finder, counts, word_counts)
-        )
+        count = partial(_run_counts, finder, counts, word_counts)
+        left, right = cut_counts(counts.grams[:length, rows], count)
         for start in range(0, len(rows), _BLOCK):
             block = slice(start, start + _BLOCK)
             yield rows[block], left[:, block], right[:, block]

@@ -88,9 +88,8 @@ def context(options: ContextOptions) -> Result[ContextMeta]:
         query = parse_query(finder, options.term, run.notes)
         lengths = _lengths(query, None if options.n is None else run.counting.lengths)
         options.check_foldable(lengths)
-        matcher = Surroundings(
-            finder, query, lengths, _passed_over(finder, options.stopwords, run.notes)
-        )
+        skipped = _passed_over(finder, options.stopwords, run.notes)
+        matcher = Surroundings(finder, query, lengths, skipped)
         units = Units.by_document(len(finder.corpus), options.min_docs > 1)
         counts = count_terms(finder, matcher, units, at_least(options.min_count))
         counts = counts.only(counts.ranges >= options.min_docs)
@@ -141,17 +140,14 @@ def _wordings(finder: TermFinder, matcher: Surroundings, grams: Grams) -> pl.Ser
     if not grams.shape[1]:
         return pl.Series(dtype=pl.String)
     texts = finder.corpus.store.types["text"]
-    written = pl.when("space").then(pl.col("text") + " ").otherwise("text").str.join("")
-    uses = [
-        pl.DataFrame({"hit": hits, "term": terms, "text": texts.gather(types), "space": spaces})
-        .group_by("hit", "term")
-        .agg(wording=written.str.strip_chars_end(" "))
-        .group_by("term", "wording")
-        .agg(count=pl.len())
-        for hits, terms, types, spaces in finder.corpus.map(
-            _tokens_of_hits, Search(finder.lexicon, matcher, grams)
-        )
-    ]
+    spaced = pl.when("space").then(pl.col("text") + " ").otherwise("text")
+    written = spaced.str.join("").str.strip_chars_end(" ")
+    search = Search(finder.lexicon, matcher, grams)
+    uses = []
+    for hits, terms, types, spaces in finder.corpus.map(_tokens_of_hits, search):
+        tokens = {"hit": hits, "term": terms, "text": texts.gather(types), "space": spaces}
+        runs = pl.DataFrame(tokens).group_by("hit", "term").agg(wording=written)
+        uses.append(runs.group_by("term", "wording").agg(count=pl.len()))
     return commonest_value(pl.concat(uses), "term", "wording")
 
 

@@ -32,20 +32,16 @@ class Surroundings(Matcher):
         before = np.searchsorted(standing, own[0]) - 1
         after = np.searchsorted(standing, own[-1], side="right")
         # The last token is a boundary, so a step past either end has met one on its way.
-        line = [
-            *(standing.take(before - step, mode="wrap") for step in reversed(range(reach))),
-            *own,
-            *(standing.take(after + step, mode="wrap") for step in range(reach)),
-        ]
+        left = [standing.take(before - step, mode="wrap") for step in reversed(range(reach))]
+        right = [standing.take(after + step, mode="wrap") for step in range(reach)]
+        line = [*left, *own, *right]
         types = [ids.take(places) for places in line]
         for length in self.lengths:
             may_be = [*allowed[:length], *[self._is_word] * (length - len(allowed))]
             runs = []
             for start in range(reach + len(own) - length, reach + 1):
-                fits = [
-                    (self._is_word.take(met) & mask.take(met))
-                    for mask, met in zip(may_be, types[start:], strict=False)
-                ]
+                slots = zip(may_be, types[start:], strict=False)
+                fits = [self._is_word.take(met) & mask.take(met) for mask, met in slots]
                 whole = np.logical_and.reduce(fits)
                 runs.append(np.stack([places[whole] for places in line[start : start + length]]))
             # A run that holds the term twice has been found twice.

@@ -124,9 +124,8 @@ def _listed_rows(listed: FrequencyList, options: FreqOptions) -> pl.DataFrame:
         for term, count in listed.counts.items()
         if count >= options.min_count and not (stops and is_stopped(term, stops))
     ]
-    rows = pl.DataFrame(
-        kept, {name: _SCHEMA[name] for name in ("term", "n", "count")}, orient="row"
-    )
+    schema = {name: _SCHEMA[name] for name in ("term", "n", "count")}
+    rows = pl.DataFrame(kept, schema, orient="row")
     rows = rows.with_columns(form="term", pm=pl.col("count") / listed.size * 1e6)
     is_phrase = pl.col("n") > 1
     if listed.tables == "both" and options.terms != "both":
@@ -135,6 +134,6 @@ def _listed_rows(listed: FrequencyList, options: FreqOptions) -> pl.DataFrame:
     if options.top:
         rows = rows.filter(pl.int_range(pl.len()).over(is_phrase) < options.top)
     rows = pl.concat([pl.DataFrame(schema=_SCHEMA), rows], how="diagonal")
-    return (
-        rows.with_columns(counting=pl.lit(stamp_text(listed.counting))) if listed.is_ours else rows
-    )
+    if listed.is_ours:
+        rows = rows.with_columns(counting=pl.lit(stamp_text(listed.counting)))
+    return rows

@@ -68,9 +68,8 @@ def _resumable(path: Path) -> Iterator[Path]:
         folder.mkdir(0o700, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"Another run is writing {path}. Wait for it, or choose another name."
-        ) from None
+        message = f"Another run is writing {path}. Wait for it, or choose another name."
+        raise InputError(message) from None
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Name another path.") from None
     is_done = False

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from spacy_keyness.analyses.kwic.lines import SORTS, Order, Picking, lines_at, lots_of, pick, ranked
 from spacy_keyness.analyses.run import Question, Run
@@ -84,16 +83,13 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
         finder, (query,) = search_for(run, options, texts, [options.term])
         texts = finder.corpus
         lots = None if sample is None else lots_of(texts, options.seed)
-        picking = Picking(
-            query, texts.store.kinds, _order(options.sort, texts), sample or top, lots
-        )
+        order = _order(options.sort, texts)
+        picking = Picking(query, texts.store.kinds, order, sample or top, lots)
         offsets = offsets_of(texts.lengths)
         count = int(np.clip(offsets[-1] // _FEWEST_STRETCH_TOKENS, 1, STRETCHES))
         edges = offsets[-1] * np.arange(count + 1) // count
-        picks, documents, spread = zip(
-            *texts.map(_search_part, (picking, offsets, edges), brief=query.is_rare_in(texts)),
-            strict=True,
-        )
+        parts = texts.map(_search_part, (picking, offsets, edges), brief=query.is_rare_in(texts))
+        picks, documents, spread = zip(*parts, strict=True)
         by_stretch = np.sum(spread, axis=0)
         hits = int(by_stretch.sum())
         if not hits:
@@ -120,9 +116,7 @@ def _order(sort: str, corpus: Corpus) -> Order:
     return Order("field", groups % (len(values) + 1))
 
 
-def _search_part(
-    job: tuple[Picking, Ints, Ints], part: Part
-) -> tuple[NDArray[np.int64], int, Ints]:
+def _search_part(job: tuple[Picking, Ints, Ints], part: Part) -> tuple[Ints, int, Ints]:
     """The part's candidate lines, its documents with a hit, and its hits in each stretch."""
     picking, offsets, edges = job
     hits = hits_of(picking.sought, part)

@@ -25,15 +25,8 @@ from spacy_keyness.text.tokens import PARAGRAPH_END, WORD
 
 SORTS = ("position", "left", "right", "match")
 PARAGRAPH_MARK = "¶"
-SCHEMA = pl.Schema(
-    {
-        "doc": pl.String,
-        "left": pl.String,
-        "match": pl.String,
-        "right": pl.String,
-        "position": pl.Int64,
-    }
-)
+_TEXTS = dict.fromkeys(("doc", "left", "match", "right"), pl.String())
+SCHEMA = pl.Schema([*_TEXTS.items(), ("position", pl.Int64())])
 
 _SORT_DEPTH = 4
 _NO_WORD = np.iinfo(np.uint32).max
@@ -201,9 +194,9 @@ def lines_at(
     spans = np.array([np.cumsum(chosen).take(documents) - 1, *picks[_FIRST:_KEYS].take(order, 1)])
     cells: list[str] = []
     positions: list[Ints] = [order[:0]]
-    for windows in corpus.select(chosen, corpus.name).map(
-        _windows_in, (store.kinds == WORD, spans, window), brief=len(order) < _FEW_LINES
-    ):
+    job = store.kinds == WORD, spans, window
+    is_brief = len(order) < _FEW_LINES
+    for windows in corpus.select(chosen, corpus.name).map(_windows_in, job, brief=is_brief):
         cells += _worded(store, windows)
         positions.append(windows.positions)
     back = np.argsort(order)
@@ -213,11 +206,8 @@ def lines_at(
     ]
     fields = store.fields[corpus.rows.take(picks[_DOCUMENT])]
     own = (*SCHEMA, *taken)
-    others = [
-        field.alias(f"field_{field.name}") if field.name in own else field
-        for field in fields
-        if field.name != "id"
-    ]
+    names = {name: f"field_{name}" if name in own else name for name in fields.columns}
+    others = [field.alias(names[field.name]) for field in fields if field.name != "id"]
     position = pl.Series("position", np.concatenate(positions).take(back))
     return pl.DataFrame([fields["id"].alias("doc"), *lines, position, *others])
 
@@ -257,12 +247,9 @@ def _windows_in(job: tuple[Mask, NDArray[np.int64], int], part: Part) -> _Window
         words += int(np.count_nonzero(is_word.take(ids[counted:first])))
         counted = first
         positions.append(words)
-    return _Windows(
-        ids.take(places),
-        part.shard.spaces.take(places),
-        np.array([firsts - lefts, lasts + 1 - firsts, rights - lasts - 1]).T.ravel(),
-        np.array(positions, np.int64),
-    )
+    lengths = np.array([firsts - lefts, lasts + 1 - firsts, rights - lasts - 1]).T.ravel()
+    spaces = part.shard.spaces.take(places)
+    return _Windows(ids.take(places), spaces, lengths, np.array(positions, np.int64))
 
 
 def _worded(store: Store, windows: _Windows) -> list[str]:

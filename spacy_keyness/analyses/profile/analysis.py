@@ -126,13 +126,11 @@ def profile(options: ProfileOptions) -> Result[ProfileMeta]:
         for listed in () if has_text else sources:
             assert isinstance(listed, FrequencyList)
             refuse_recounting(listed, options)
-        recounts = (
-            has_text or "attr" in options.named or options.attr != "lemma" or options.conflate
-        )
+        asks_recount = "attr" in options.named or options.attr != "lemma" or options.conflate
+        recounts = has_text or asks_recount
         if recounts:
-            run.counting = common_counting(
-                run.counting, sources, run.notes, text_pairs(sides) if sides else ()
-            )
+            pairs = text_pairs(sides) if sides else ()
+            run.counting = common_counting(run.counting, sources, run.notes, pairs)
 
         def vocabulary_of(source: Corpus | FrequencyList) -> Vocabulary:
             if isinstance(source, Corpus):
@@ -157,10 +155,8 @@ def profile(options: ProfileOptions) -> Result[ProfileMeta]:
             corpus=top.name, **_figures(top), equal_size=equal_size, profiles=profiles, **about
         )
         if options.by is None:
-            meta["at_equal_size"], meta["predicted"] = (
-                profiles[0]["at_equal_size"],
-                profiles[0]["predicted"],
-            )
+            meta["at_equal_size"] = profiles[0]["at_equal_size"]
+            meta["predicted"] = profiles[0]["predicted"]
         table = pl.concat(map(_spectrum_rows, vocabularies))
         return Result(table if len(sources) > 1 else table.drop("group"), meta, __package__)
 
@@ -175,15 +171,14 @@ def _named_apart(vocabularies: list[Vocabulary]) -> list[Vocabulary]:
 def _note_limits(run: Run, vocabularies: list[Vocabulary], extrapolate: int | None) -> None:
     for each in vocabularies:
         spectrum = each.spectrum
+        lacks_hapaxes = spectrum.types >= _ENOUGH_TO_EXPECT_HAPAXES and spectrum.r[0] > 1
         if each.whole_size is not None:
             run.notes.add(
                 f"{each.name} lists {spectrum.tokens:,} of its {each.whole_size:,} words, so the "
                 "size of its vocabulary is unknown. The spectrum and Zipf's fit cover only the "
                 f"{spectrum.types:,} types that it lists."
             )
-        elif (
-            each.docs is None and spectrum.types >= _ENOUGH_TO_EXPECT_HAPAXES and spectrum.r[0] > 1
-        ):
+        elif each.docs is None and lacks_hapaxes:
             run.notes.add(
                 f"{each.name} has no count below {spectrum.r[0]:,}, so it was probably cut short. "
                 "The figures describe the list, not the text behind it."

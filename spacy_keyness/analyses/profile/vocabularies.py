@@ -62,19 +62,17 @@ def sources_to_profile(
     if reference is None:
         sides = choose_sides(run, corpus, None, options)
     else:
-        both = [
-            open_corpus_or_list(run, *each)
-            for each in ((corpus, options.where), (reference, against))
-        ]
+        target = open_corpus_or_list(run, corpus, options.where)
+        both = [target, open_corpus_or_list(run, reference, against)]
         # Two languages share no words, but the shapes of their vocabularies can be compared.
         if by is None and len({side.lang for side in both if isinstance(side, Corpus)}) > 1:
             return both[0], both, None
         sides = between(both[0], both[1], run.notes)
         sides = sides if by is None else by_group(sides, by, run.notes, others=False)
     whole, rival = sides.overall()
-    chosen = [target for target, _ in sides.contrasts] + [rival] * (
-        reference is not None or bool(against)
-    )
+    chosen = [target for target, _ in sides.contrasts]
+    if reference is not None or against:
+        chosen.append(rival)
     whole = replace(whole, name=f"all groups by {by}") if by else whole
     return sides.source_of(whole), list(map(sides.source_of, chosen)), sides
 
@@ -82,10 +80,8 @@ def sources_to_profile(
 def check_counted_alike(vocabularies: list[Vocabulary]) -> None:
     """Lists are taken as they stand, and one of lemmas has fewer types than one of forms."""
     first, last = vocabularies[0], vocabularies[-1]
-    kinds = [
-        "word forms" if each.attr in (None, "lower", "text") else f"--attr {each.attr}"
-        for each in (first, last)
-    ]
+    as_forms = (None, "lower", "text")
+    kinds = ["word forms" if it.attr in as_forms else f"--attr {it.attr}" for it in (first, last)]
     if kinds[0] != kinds[1]:
         raise InputError(
             f"{first.name} was counted by {kinds[0]}, and {last.name} by {kinds[1]}. "
@@ -94,9 +90,7 @@ def check_counted_alike(vocabularies: list[Vocabulary]) -> None:
 
 
 def words_alone(listed: FrequencyList) -> FrequencyList:
-    counts: dict[Term, int] = {
-        term: count for term, count in listed.counts.items() if len(term) == 1
-    }
+    counts: dict[Term, int] = {term: n for term, n in listed.counts.items() if len(term) == 1}
     if not counts:
         raise InputError(f"{listed.name} lists only phrases. Give a list of words.")
     return replace(listed, counts=counts, counting={**listed.counting, "terms": "words"})
@@ -106,14 +100,11 @@ def listed_vocabulary(listed: FrequencyList, counting: TermOptions | None) -> Vo
     """With no `counting`, the entries are taken exactly as they stand."""
     attr = listed.counting.get("attr") or None
     if counting is not None:
-        listed, attr = (
-            as_list(listed, counting, None, Notes(), language_of(listed, None)),
-            counting.attr,
-        )
+        listed = as_list(listed, counting, None, Notes(), language_of(listed, None))
+        attr = counting.attr
     spectrum = Spectrum.of(np.fromiter(listed.counts.values(), np.int64))
-    return Vocabulary(
-        listed.name, spectrum, attr, whole_size=listed.size if listed.partial else None
-    )
+    whole_size = listed.size if listed.partial else None
+    return Vocabulary(listed.name, spectrum, attr, whole_size=whole_size)
 
 
 def counted_vocabulary(finder: TermFinder, name: str) -> Vocabulary:

@@ -50,45 +50,29 @@ def _conllu(corpus: Corpus, part: Part) -> str:
     is_boundary = corpus.store.kinds.take(ids) == BOUNDARY
     ends = np.flatnonzero(is_boundary)
     cells = pl.col("text", "lemma", "pos", "tag").replace("", "_").str.replace_all(r"[\t\r\n]", " ")
-    tokens = corpus.store.types[ids].with_columns(
-        cells,
-        space=part.spaces,
-        block=np.cumsum(is_boundary),
-        closes=np.roll(ids == PARAGRAPH_END, -1),
-    )
-    spacing = (
-        pl.when(pl.col("space") | pl.col("closes"))
-        .then(pl.lit("_"))
-        .otherwise(pl.lit("SpaceAfter=No"))
-    )
+    is_spaced = part.spaces | np.roll(ids == PARAGRAPH_END, -1)
+    layout = {"space": part.spaces, "is_spaced": is_spaced, "block": np.cumsum(is_boundary)}
+    tokens = corpus.store.types[ids].with_columns(cells, **layout)
+    spacing = pl.when("is_spaced").then(pl.lit("_")).otherwise(pl.lit("SpaceAfter=No"))
     number = pl.int_range(1, pl.len() + 1).over("block")
-    blocks = (
-        tokens.filter(~is_boundary)
-        .with_columns(
-            line=pl.concat_str(
-                number, "text", "lemma", "pos", "tag", pl.lit("_\t_\t_\t_"), spacing, separator="\t"
-            ),
-            spaced=pl.when("space").then(pl.col("text") + " ").otherwise("text"),
-        )
-        .group_by("block", maintain_order=True)
-        .agg(pl.col("spaced").str.join("").str.strip_chars_end(), pl.col("line").str.join("\n"))
-    )
+    columns = number, "text", "lemma", "pos", "tag", pl.lit("_\t_\t_\t_"), spacing
+    spaced = pl.when("space").then(pl.col("text") + " ").otherwise("text")
+    line = pl.concat_str(*columns, separator="\t")
+    tokens = tokens.filter(~is_boundary).with_columns(line=line, spaced=spaced)
+    joined = pl.col("spaced").str.join("").str.strip_chars_end(), pl.col("line").str.join("\n")
+    blocks = tokens.group_by("block", maintain_order=True).agg(*joined)
     documents = part.documents_at(ends).tolist()
     opens_paragraph = np.roll(ids[ends] == PARAGRAPH_END, 1).tolist()
     pieces, document, count = [], -1, 0
     for block, text, lines in blocks.iter_rows():
         if documents[block] != document:
             document, count = documents[block], 0
-            fields = {
-                key: " ".join(value.split())
-                for key, value in corpus.fields.row(document, named=True).items()
-                if value
-            }
+            row = corpus.fields.row(document, named=True)
+            fields = {key: " ".join(value.split()) for key, value in row.items() if value}
             pieces.append(f"# newdoc id = {fields.pop('id', document + 1)}\n")
             pieces += (f"# meta::{key} = {value}\n" for key, value in fields.items())
         count += 1
-        paragraph = "# newpar\n" if opens_paragraph[block] else ""
-        pieces.append(
-            f"{paragraph}# sent_id = {document + 1}-{count}\n# text = {text}\n{lines}\n\n"
-        )
+        if opens_paragraph[block]:
+            pieces.append("# newpar\n")
+        pieces.append(f"# sent_id = {document + 1}-{count}\n# text = {text}\n{lines}\n\n")
     return "".join(pieces)

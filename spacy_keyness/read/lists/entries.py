@@ -59,19 +59,16 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
     total = sum(entry.count for entry in words)
     stated = _stated_size(file, layout, commonest, total, reading)
     size = _size(file, layout, stated, total, min(entry.count for entry in entries), reading)
-    has_lengths = layout.counting is not None and layout.n is not None
+    n = None if layout.counting is None else layout.n
     unstated = int(counting.get("terms", "words") == "words")
-    rows = (
-        (entry.term, _whole(_cell(entry.cells, layout.n or 0), False) or unstated, entry.count)
-        if has_lengths
-        else (entry.term, unstated, entry.count)
-        for entry in entries
-    )
-    counts = _counts(rows, file.label)
+
+    def length_of(entry: _Entry) -> int:
+        return unstated if n is None else _whole(_cell(entry.cells, n), False) or unstated
+
+    counts = _counts(((entry.term, length_of(entry), entry.count) for entry in entries), file.label)
     counting = counting or _lemma_sign(counts)
-    return FrequencyList(
-        file.name, counts, size, total < size, counting, has_lengths or bool(unstated)
-    )
+    states_lengths = n is not None or bool(unstated)
+    return FrequencyList(file.name, counts, size, total < size, counting, states_lengths)
 
 
 def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
@@ -107,13 +104,11 @@ def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyL
 def _lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
     """A list holds lemmas if *be* is among its commonest terms and dwarfs *is*."""
     commonest = nlargest(_COMMONEST, counts, counts.__getitem__)
-    verbs = (known.to_be.split() for known in LANGUAGES.values())
-    has_lemmas = len(counts) > _COMMONEST and any(
-        counts[lemma,] > _DWARFING * counts.get((form,), 0)
-        for lemma, form in verbs
-        if (lemma,) in commonest
-    )
-    return {"attr": "lemma"} if has_lemmas else {}
+    for lemma, form in (known.to_be.split() for known in LANGUAGES.values()):
+        is_common = len(counts) > _COMMONEST and (lemma,) in commonest
+        if is_common and counts[lemma,] > _DWARFING * counts.get((form,), 0):
+            return {"attr": "lemma"}
+    return {}
 
 
 def _counts(rows: Iterable[tuple[str, int, int]], label: str) -> dict[Term, int]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -57,13 +57,10 @@ class TermMatrix:
         columns = _Columns(len(tables[0].sizes))
         for counts in tables:
             columns.add(counts.matrix)
-        return cls(
-            joined_grams([counts.grams for counts in tables]),
-            columns.matrix(),
-            tables[0].sizes,
-            {length: found for counts in tables for length, found in counts.matches.items()},
-            sum(counts.distinct for counts in tables),
-        )
+        grams = joined_grams([counts.grams for counts in tables])
+        matches = {length: found for counts in tables for length, found in counts.matches.items()}
+        distinct = sum(counts.distinct for counts in tables)
+        return cls(grams, columns.matrix(), tables[0].sizes, matches, distinct)
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
@@ -99,9 +96,7 @@ class TermMatrix:
         if chosen.all():
             return self
         terms = np.flatnonzero(chosen)
-        return TermMatrix(
-            self.grams[:, terms], self.matrix[:, terms], self.sizes, self.matches, self.distinct
-        )
+        return replace(self, grams=self.grams[:, terms], matrix=self.matrix[:, terms])
 
 
 def at_least(min_count: int, passes: Callable[[Grams], Mask] | None = None) -> Keep:
@@ -189,13 +184,10 @@ def _count_part(job: _Job, part: Part) -> _CountedPart:
         # Nothing to match: count every token, and drop those that are no word.
         rows, sizes = counted([words], np.diff(offsets))
         return _CountedPart(units, sizes, {1: (rows, sizes)})
-    lengths = {
-        len(matches.places): counted(
-            [words.take(place) for place in matches.places],
-            np.diff(np.searchsorted(matches.places[0], offsets)),
-        )
-        for matches in job.matcher.find(part.ids)
-    }
+    lengths = {}
+    for matches in job.matcher.find(part.ids):
+        spans = np.diff(np.searchsorted(matches.places[0], offsets))
+        lengths[len(matches.places)] = counted([words.take(at) for at in matches.places], spans)
     return _CountedPart(units, by_unit(numbers, sum_stretches(words != 0, offsets)), lengths)
 
 
@@ -225,17 +217,14 @@ class _ShardCounts:
             cuts = sample[:, np.lexsort(sample[::-1])[evenly]].T
             bounds = [_places_of(cuts, rows) for rows in held]
             for share in range(count):
-                yield [
-                    _columns(rows, *ends[share : share + 2])
-                    for rows, ends in zip(held, bounds, strict=True)
-                ]
+                pieces = zip(held, bounds, strict=True)
+                yield [_columns(rows, ends[share], ends[share + 1]) for rows, ends in pieces]
 
     def _spill(self, rows: NDArray[np.uint32]) -> Path:
         try:
             if self._folder is None:
-                self._folder = Path(
-                    self._stack.enter_context(TemporaryDirectory(prefix="keyness-"))
-                )
+                folder = TemporaryDirectory(prefix="keyness-")
+                self._folder = Path(self._stack.enter_context(folder))
             path = self._folder / f"{self._bytes}-{sum(map(len, self._held.values()))}.npy"
             np.save(path, rows)
         except OSError:
@@ -253,10 +242,8 @@ def _places_of(cuts: NDArray[np.uint32], held: NDArray[np.uint32] | Path) -> lis
         start, end = 0, rows.shape[1]
         for words, word in zip(rows, cut, strict=False):
             within = words[start:end]
-            start, end = (
-                start + within.searchsorted(word),
-                start + within.searchsorted(word, "right"),
-            )
+            end = start + within.searchsorted(word, "right")
+            start += within.searchsorted(word)
         places.append(start)
     return [*places, rows.shape[1]]
 
@@ -281,9 +268,8 @@ def _merge(
     padded = np.zeros((width, np.count_nonzero(kept)), np.uint32)
     padded[: len(grams)] = grams[:, kept]
     entries = (column.take(order).view(np.int32) for column in (counts, of_unit))
-    matrix = csc_array(
-        (*entries, offsets_of(spans[kept]).astype(np.int32)), shape=(units.count, padded.shape[1])
-    )
+    starts = offsets_of(spans[kept]).astype(np.int32)
+    matrix = csc_array((*entries, starts), shape=(units.count, padded.shape[1]))
     if not units.are_documents:
         matrix.sum_duplicates()
     return padded, matrix, len(kept)

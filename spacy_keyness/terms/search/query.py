@@ -54,13 +54,13 @@ def parse_query(finder: TermFinder, text: str | None, notes: Notes) -> Query:
     dictionary = Dictionary(finder)
     is_exact, text = text.startswith(_EXACTLY), text.removeprefix(_EXACTLY)
     text = _uncontracted(finder, text)
-    found = _plain_words(finder, dictionary, text, notes, is_exact=is_exact)
+    found = _plain_words(dictionary, text, notes, is_exact=is_exact)
     if _WILDCARD.search(text) and (found is None or found[0] != dictionary.fold(text)):
-        found = _wildcard_words(finder, dictionary, text, notes)
+        found = _wildcard_words(dictionary, text, notes)
     if found is None:
         if not is_word(text) and not _WILDCARD.search(text):
             raise OptionError(f"The term {text!r} has no word in it. Give a word or a phrase.")
-        notes.add(_absence(finder, dictionary, text))
+        notes.add(_absence(dictionary, text))
         return Query(dictionary.fold(text), [np.zeros(len(finder.lexicon.of_type), np.bool_)])
     return _as_counted(finder, *found, notes)
 
@@ -90,17 +90,13 @@ def _too_long(text: str) -> OptionError:
 
 
 def _plain_words(
-    finder: TermFinder,
-    dictionary: Dictionary,
-    text: str,
-    notes: Notes,
-    *,
-    is_exact: bool = False,
+    dictionary: Dictionary, text: str, notes: Notes, *, is_exact: bool = False
 ) -> tuple[str, list[Mask]] | None:
     """The term that the text stands for, and the types of each of its words."""
-    divisions, drops_marks = dictionary.divisions(dictionary.fold(text))
+    finder, folded = dictionary.finder, dictionary.fold(text)
+    divisions, drops_marks = dictionary.divisions(folded)
     if _WILDCARD.search(text):
-        divisions = [pieces for pieces in divisions if " ".join(pieces) == dictionary.fold(text)]
+        divisions = [pieces for pieces in divisions if " ".join(pieces) == folded]
     elif drops_marks:
         notes.add(f"No phrase crosses punctuation, so {text!r} is looked for without it.")
     if not divisions:
@@ -110,13 +106,14 @@ def _plain_words(
     meanings = [dictionary.meanings[piece] for piece in divisions[0]]
     reading = tuple(min(words) for words in meanings)
     if len(divisions) > 1 or any(len(words) > 1 for words in meanings):
-        reading = _likeliest(finder, dictionary, text, divisions, notes, is_exact) or reading
+        reading = _likeliest(dictionary, text, divisions, notes, is_exact) or reading
     return _written(finder, reading), [finder.lexicon.of_type == word for word in reading]
 
 
 def _wildcard_words(
-    finder: TermFinder, dictionary: Dictionary, text: str, notes: Notes
+    dictionary: Dictionary, text: str, notes: Notes
 ) -> tuple[str, list[Mask]] | None:
+    finder = dictionary.finder
     between = r"[ -]+" if finder.counting.hyphens == "split" else " "
     names, slots = [], []
     for chunk in filter(None, re.split(between, text)):
@@ -125,7 +122,7 @@ def _wildcard_words(
             found = dictionary.fold(chunk), [words.take(finder.lexicon.of_type)]
             if not words.any():
                 return None
-        elif plain := _plain_words(finder, dictionary, chunk, notes):
+        elif plain := _plain_words(dictionary, chunk, notes):
             found = plain
         else:
             return None
@@ -141,14 +138,10 @@ def _written(finder: TermFinder, reading: Gram) -> str:
 
 
 def _likeliest(
-    finder: TermFinder,
-    dictionary: Dictionary,
-    text: str,
-    divisions: Sequence[Division],
-    notes: Notes,
-    is_exact: bool,
+    dictionary: Dictionary, text: str, divisions: Sequence[Division], notes: Notes, is_exact: bool
 ) -> Gram | None:
     """Of the terms that the text may stand for, the one that the corpus speaks for."""
+    finder = dictionary.finder
     lexicon, texts = finder.lexicon, finder.corpus.store.types["text"]
     lengths = range(min(map(len, divisions)), max(map(len, divisions)) + 1)
     slots = []
@@ -170,18 +163,10 @@ def _likeliest(
         if any(_may_mean(dictionary, pieces, reading) for pieces in divisions):
             forms = tuple(texts[number] for number in types)
             as_typed = tuple(map(dictionary.fold, forms)) in divisions
-            weights = (
-                np.array(
-                    [
-                        is_acronym and forms == (text,),
-                        as_typed,
-                        True,
-                        as_typed and " ".join(forms) == text,
-                    ]
-                )
-                * count
-            )
-            evidence[reading] = evidence.get(reading, 0) + weights
+            as_acronym = is_acronym and forms == (text,)
+            in_case = as_typed and " ".join(forms) == text
+            weights = np.array([as_acronym, as_typed, True, in_case])
+            evidence[reading] = evidence.get(reading, 0) + weights * count
     if not evidence:
         return None
     written = {reading: _written(finder, reading) for reading in sorted(evidence)}
@@ -198,9 +183,7 @@ def _likeliest(
         if reading != chosen and found[1]
     }
     if others and not is_exact:
-        listed = ", ".join(
-            f"{count:,} as {_EXACTLY + term!r}" for term, count in sorted(others.items())
-        )
+        listed = ", ".join(f"{others[term]:,} as {_EXACTLY + term!r}" for term in sorted(others))
         notes.add(
             f"{text!r} is taken as {written[chosen]!r}. The corpus also has that spelling under "
             f"other terms: {listed}. --attr lower goes by the spelling alone."
@@ -218,10 +201,8 @@ def _spellings_in(
     job: tuple[Matcher, Sequence[Mask]], part: Part
 ) -> list[tuple[NDArray[np.uint32], NDArray[np.int64]]]:
     matcher, slots = job
-    return [
-        count_rows([part.ids.take(place) for place in matches.places])
-        for matches in matcher.find_from(part.ids, part.places_of(types_in(slots[0])), slots)
-    ]
+    found = matcher.find_from(part.ids, part.places_of(types_in(slots[0])), slots)
+    return [count_rows([part.ids.take(place) for place in matches.places]) for matches in found]
 
 
 def _runs(finder: TermFinder, lengths: range) -> Matcher:
@@ -279,10 +260,11 @@ def _totals(pairs: Iterable[tuple[int, int]]) -> list[int]:
     return np.sum(list(pairs), axis=0).tolist()
 
 
-def _absence(finder: TermFinder, dictionary: Dictionary, text: str) -> str:
+def _absence(dictionary: Dictionary, text: str) -> str:
     if _WILDCARD.search(text):
         remedy = " Wildcards match lemmas; add --attr lower to match forms."
-        return f"No word fits {text!r}.{remedy if finder.counting.attr == 'lemma' else ''}"
+        by_lemma = dictionary.finder.counting.attr == "lemma"
+        return f"No word fits {text!r}.{remedy if by_lemma else ''}"
     chunks = dictionary.fold(text).split()
     guesses = [
         " ".join([*chunks[:place], word, *chunks[place + 1 :]])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import polars as pl
@@ -31,7 +31,7 @@ class Dictionary:
     """Looks up typed text among the words that a finder counts, and among their forms."""
 
     def __init__(self, finder: TermFinder) -> None:
-        self._finder = finder
+        self.finder = finder
         self._lexicon = finder.lexicon
         self._attr = finder.counting.attr
         self._lowered = SOURCES[self._attr][1]
@@ -39,15 +39,15 @@ class Dictionary:
         """For each piece that was looked up and is known, the words that it may stand for."""
 
     def fold(self, text: str) -> str:
-        return lowering(self._finder.corpus.lang)(text) if self._lowered else text
+        return lowering(self.finder.corpus.lang)(text) if self._lowered else text
 
     @property
     def forms(self) -> pl.Series:
         """Each type's text, folded."""
-        store = self._finder.corpus.store
+        store = self.finder.corpus.store
         if not self._lowered:
             return store.types["text"]
-        lowered = lower_case(pl.col("text"), self._finder.corpus.lang)
+        lowered = lower_case(pl.col("text"), self.finder.corpus.lang)
         return store.remember("lower texts", lambda: store.types.select(lowered).to_series())
 
     def divisions(self, text: str) -> tuple[list[Division], bool]:
@@ -55,9 +55,9 @@ class Dictionary:
 
         Spaces and hyphens between pieces are free. Other marks are dropped only if they must be.
         """
-        cuts = _cuts(text, self._finder.corpus.lang)
+        cuts = _cuts(text, self.finder.corpus.lang)
         # Text that came tagged may have as one token what is typed as two words.
-        hyphenated = text.replace(" ", "-") if self._finder.counting.hyphens == "split" else text
+        hyphenated = text.replace(" ", "-") if self.finder.counting.hyphens == "split" else text
         self._look_up({hyphenated, *(text[start:end] for start, end in combinations(cuts, 2))})
         # For each cut, the best ways to get there: the marks dropped, and the pieces.
         ways: dict[int, list[tuple[int, Division]]] = {0: [(0, ())]}
@@ -86,10 +86,8 @@ class Dictionary:
 
     def matching(self, wildcard: str) -> Mask:
         """Which words fit, where * is any run of characters and ? is one."""
-        expression = "".join(
-            {"*": ".*", "?": "."}.get(char) or f"\\x{{{ord(char):x}}}"
-            for char in re.sub(r"\*+", "*", wildcard)
-        )
+        marks, chars = {"*": ".*", "?": "."}, re.sub(r"\*+", "*", wildcard)
+        expression = "".join(marks.get(char) or f"\\x{{{ord(char):x}}}" for char in chars)
         words = self._lexicon.words
         start = re.split(r"[*?]", wildcard)[0]
         first, last = words.search_sorted(pl.Series([start, start + "\U0010ffff"]))
@@ -112,12 +110,12 @@ class Dictionary:
         pieces = [piece for piece in asked if piece and piece == piece.strip()]
         if not pieces:
             return
-        conflation = self._finder.conflation
+        conflation = self.finder.conflation
         spellings = [[conflation.get(piece, piece) for piece in pieces], pieces]
         if self._attr in ("pos", "tag"):
             spellings[0] = [piece.upper() for piece in pieces]
         elif self._attr == "stem":
-            spellings[0] = stems(spellings[0], self._finder.corpus.lang)
+            spellings[0] = stems(spellings[0], self.finder.corpus.lang)
         numbers = self._lexicon.numbers(spellings[0] + spellings[1])
         pairs = list(zip(pieces * 2, numbers.tolist(), strict=True))
         if self._attr in ("lemma", "stem") or (conflation and self._attr in ("lower", "text")):
@@ -133,11 +131,8 @@ class Dictionary:
 def _cuts(text: str, lang: str) -> list[int]:
     """The places where a tokenizer may have ended a token."""
     kinds = [_kind(char) for char in text]
-    cuts = {
-        place
-        for place in range(1, len(text))
-        if kinds[place] != kinds[place - 1] or kinds[place] == "alone"
-    }
+    pairs = enumerate(pairwise(kinds), 1)
+    cuts = {place for place, (before, kind) in pairs if kind != before or kind == "alone"}
     for chunk in re.finditer(r"[\w']+", text):
         pieces = split_clitics(chunk[0].lower(), lang)
         cuts.update(chunk.start() + len("".join(pieces[:end])) for end in range(len(pieces)))

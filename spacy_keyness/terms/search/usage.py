@@ -97,19 +97,14 @@ def usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, *, hits: bool =
 
     documents, columns, counts = np.concatenate(cells, axis=1).view(np.int32)
     by_document = csr_array((counts, (documents, columns)), shape=(len(corpus), grams.shape[1]))
-    spelled = pl.concat(
-        _spelled(corpus.store.types, matcher, np.concatenate(rows, axis=1))
-        for rows in spellings.values()
-    )
+    by_length = (np.concatenate(rows, axis=1) for rows in spellings.values())
+    spelled = pl.concat(_spelled(corpus.store.types, matcher, rows) for rows in by_length)
     # A row for each term, so that one which never occurs keeps its place.
     blank = pl.DataFrame({"term": np.arange(grams.shape[1], dtype=np.uint32)})
     spelled = pl.concat([spelled, blank.with_columns(count=pl.lit(0, pl.Int64))], how="diagonal")
-    return Usage(
-        commonest_value(spelled, "term", "form"),
-        commonest_value(spelled, "term", "pattern"),
-        by_document,
-        (np.concatenate(terms), np.concatenate(positions)) if hits else None,
-    )
+    forms, patterns = (commonest_value(spelled, "term", name) for name in ("form", "pattern"))
+    places = (np.concatenate(terms), np.concatenate(positions)) if hits else None
+    return Usage(forms, patterns, by_document, places)
 
 
 @dataclass(frozen=True)
@@ -162,16 +157,12 @@ def _spelled(types: pl.DataFrame, matcher: Matcher, rows: NDArray[np.uint32]) ->
 def run_counts(finder: TermFinder, runs: Grams) -> NDArray[np.int64]:
     """How often each run of words occurs, whatever its parts of speech. Runs may repeat."""
     distinct, numbers = number_rows(list(runs))
-    matcher = finder.matcher(
-        [EVERY_NGRAM],
-        range(1, len(runs) + 1),
-        skip_function_words=finder.counting.skip_function_words,
-    )
+    skips = finder.counting.skip_function_words
+    matcher = finder.matcher([EVERY_NGRAM], range(1, len(runs) + 1), skip_function_words=skips)
     totals = np.zeros(distinct.shape[1], np.int64)
     if len(totals):
-        for terms, counts in finder.corpus.map(
-            _count_hits, Search(finder.lexicon, matcher, distinct)
-        ):
+        search = Search(finder.lexicon, matcher, distinct)
+        for terms, counts in finder.corpus.map(_count_hits, search):
             totals[terms] += counts
     return totals.take(numbers)
 

@@ -60,11 +60,9 @@ def walk_part(job: Walk, part: Part) -> Walked:
         return Walked(rows, np.bincount(hits.terms), rows[1:, :0])
     documents = np.concatenate([part.documents_at(found) for found in places])
     around = slice(len(types[0]), None)
-    return Walked(
-        counted_rows([job.groups.take(documents), every_type, every_slot]),
-        np.bincount(job.groups.take(part.documents_at(hits.firsts))),
-        counted_rows([documents[around], job.word_of_type.take(every_type[around])]),
-    )
+    rows = counted_rows([job.groups.take(documents), every_type, every_slot])
+    by_document = counted_rows([documents[around], job.word_of_type.take(every_type[around])])
+    return Walked(rows, np.bincount(job.groups.take(part.documents_at(hits.firsts))), by_document)
 
 
 def walked_together(parts: Iterable[Walked], owners: int) -> Walked:
