@@ -22,10 +22,10 @@ from spacy_keyness.output.result import Result
 from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
 from spacy_keyness.read.fields.spellings import with_one_spelling
 from spacy_keyness.read.lists.entries import list_from_mapping, list_from_result
-from spacy_keyness.read.objects import Documents, documents_in
+from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents, read_frequency_list
-from spacy_keyness.read.types import TaggedDocuments, TextDocument
+from spacy_keyness.read.types import Documents, TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner, all_cores
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import UNKNOWN

@@ -19,8 +19,7 @@ from spacy_keyness.terms.patterns import (
     Pattern,
     parse_pattern,
 )
-from spacy_keyness.text.languages import language
-from spacy_keyness.text.tokens import UPOS
+from spacy_keyness.text.languages import UPOS, language
 
 FUNCTION_POS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 

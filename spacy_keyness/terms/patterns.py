@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from spacy_keyness.errors import OptionError
-from spacy_keyness.text.tokens import UPOS
+from spacy_keyness.text.languages import UPOS
 
 MAX_WORDS = 8
 """The longest phrase or n-gram."""

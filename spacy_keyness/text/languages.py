@@ -5,6 +5,12 @@ from dataclasses import dataclass
 
 from spacy_keyness.options import TAGGING, Options, option
 
+UPOS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+"""The parts of speech that all languages share."""
+
 UNKNOWN = "xx"
 """spaCy's code for no language in particular."""
 

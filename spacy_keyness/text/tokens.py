@@ -13,10 +13,6 @@ from spacy_keyness.arrays import Ints, Mask, offsets_of, sum_stretches, take_str
 TokenType = tuple[str, str, str, str]
 """Text, lemma, universal POS and fine tag. What is not known is the empty string."""
 
-UPOS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
 
 # Boundaries are tokens with no text, so a matcher that stops at punctuation stops at them too.
 PARAGRAPH_END = 0

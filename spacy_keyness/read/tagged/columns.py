@@ -18,15 +18,9 @@ from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.tagsets import TAGSETS, Tagset, best_tagset, coverage
 from spacy_keyness.read.types import Fields, TaggedDocuments
+from spacy_keyness.text.languages import UPOS
 from spacy_keyness.text.normalise import even_out_token
-from spacy_keyness.text.tokens import (
-    BOUNDARY_TYPES,
-    PARAGRAPH_END,
-    SENTENCE_END,
-    UPOS,
-    Tokens,
-    TokenType,
-)
+from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, SENTENCE_END, Tokens, TokenType
 
 BATCH_TOKENS = 1_000_000
 _FIRST_WORD = len(BOUNDARY_TYPES)

@@ -11,7 +11,8 @@ from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
 from spacy_keyness.read.types import TaggedDocuments
-from spacy_keyness.text.tokens import UPOS, TokenType
+from spacy_keyness.text.languages import UPOS
+from spacy_keyness.text.tokens import TokenType
 
 _START = re.compile(r"(?:#.*\n|\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}(?:\n|\Z)")
 _COMMENT = re.compile(r"#\s*(?:meta::)?([^=]{1,60}?)\s*=\s*(.*)")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from spacy_keyness.text.tokens import UPOS
+from spacy_keyness.text.languages import UPOS
 
 _SUBORDINATORS = re.compile(
     "that|because|if|whether|although|though|while|whilst|unless|whereas|so"
