@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields, replace
 from functools import cached_property, wraps
 from inspect import Parameter, Signature
 from numbers import Real
@@ -37,7 +37,7 @@ Parameters = ParamSpec("Parameters")
 _KIND_NAMES = {bool: "True or False", int: "a whole number", float: "a number", str: "a string"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Option:
     help: str
     """`{choices}` stands for a Literal's values. With no help, it is for Python alone."""
@@ -160,7 +160,8 @@ class Options:
     """Which options the caller named."""
 
     def __init_subclass__(cls, panel: str = SIDES) -> None:
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        # The methods are shared, since generating them for every group slows each start.
+        dataclass(init=False, eq=False, repr=False)(cls)
         declared = {}
         for own in fields(cls):  # type: ignore[arg-type]
             known = own.metadata[""]
@@ -170,17 +171,24 @@ class Options:
         declared |= {name: replace(declared[name], help=text) for name, text in cls.HELP.items()}
         cls.declared = {known.name: known for known in in_order(declared.values())}
 
-    def __post_init__(self) -> None:
-        values = vars(self)
+    def __init__(self, **named: Any) -> None:
+        for name in named.keys() - self.declared.keys():
+            check_choice("option", name, self.declared)
         for name, known in self.declared.items():
-            if values[name] is not known.default:
-                values[name] = known.checked(values[name])
+            if (value := named.get(name, known.default)) is Parameter.empty:
+                raise TypeError(f"missing a required argument: {name!r}")
+            vars(self)[name] = value if value is known.default else known.checked(value)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        """For checks of several options together."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
     @classmethod
     def of(cls, named: Mapping[str, Any], defaults: Mapping[str, Any] = {}) -> Self:
         """What a caller asks for. Of `defaults`, those that would have no effect are left out."""
-        for name in named.keys() - cls.declared.keys():
-            check_choice("option", name, cls.declared)
         options = cls(**{**defaults, **named})
         if idle := options.idle().keys() - named.keys():
             return cls.of(named, {name: defaults[name] for name in defaults.keys() - idle})

@@ -18,14 +18,14 @@ def commands(only: str | None = None) -> list[str]:
 
 def build_app(only: str | None = None) -> typer.Typer:
     """All commands or, which is quicker, just the one that is about to run."""
-    app = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
+    shared = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings=shared)
     app.callback()(_main)
     for name in commands(only):
-        Command(name).add_to(app)
+        command = Command(name)
+        if only in shared["help_option_names"]:
+            command.options = []  # the list of commands shows none, and Typer is slow to make them
+        command.add_to(app)
     app.command("install-model", epilog="keyness install-model de_core_news_sm")(_install_model)
     app.command(cls=OncePerOption, epilog="keyness demo --report demo.html")(demo)
     return app

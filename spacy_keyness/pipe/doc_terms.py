@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -66,14 +66,15 @@ class DocBatch:
         """All runs of words up to this length, whatever their parts of speech."""
         return self._find([EVERY_NGRAM], range(1, longest + 1), self._counting.skip_function_words)
 
-    def counted(self) -> Iterator[tuple[Counter[Term], DocMatches | None]]:
+    def counted(self) -> Iterator[tuple[dict[Term, int], DocMatches | None]]:
         """Each Doc's counts, and its phrases."""
-        nothing = [None] * len(self._tokens.lengths)
-        words = self.words() if self._counting.has_words else nothing
-        phrases = self.phrases() if self._counting.has_phrases else nothing
-        for some, others in zip(words, phrases, strict=True):
-            terms = (some.terms if some else []) + (others.terms if others else [])
-            yield Counter(terms), others
+        phrases = self.phrases() if self._counting.has_phrases else ()
+        is_counted = (self._kinds == WORD) & self._counting.has_words
+        for ids, found in zip_longest(np.split(self._tokens.ids, self._offsets[1:-1]), phrases):
+            # Words need no places, and are quicker to count as strings than as terms.
+            words = Counter(self._words[ids[is_counted[ids]]].tolist())
+            counts = dict(zip(zip(words), words.values(), strict=True))
+            yield counts | Counter(found.terms if found else ()), found
 
     def _find(
         self, patterns: Sequence[Pattern], lengths: range, skipping: bool
@@ -90,8 +91,7 @@ class DocBatch:
         lasts = np.concatenate([matches.places[-1] for matches in found]).take(order)
         fitting = np.concatenate([matches.patterns for matches in found]).take(order)
         names = np.array([pattern.text or NGRAM_LABEL for pattern in patterns], object)
-        starts = starts.take(order)
-        terms = [terms[at] for at in order.tolist()]
+        starts, terms = starts.take(order), [terms[at] for at in order.tolist()]
         firsts, ends = self._firsts.take(starts).tolist(), (self._lasts.take(lasts) + 1).tolist()
         labels = names.take(fitting).tolist()
         for first, last in pairwise(np.searchsorted(starts, self._offsets).tolist()):
