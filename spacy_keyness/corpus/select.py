@@ -59,14 +59,27 @@ def _parse(text: str) -> Condition:
     return Condition(field, "=" if relation == "==" else relation, (value,))
 
 
+def choosable(fields: pl.DataFrame) -> list[str]:
+    """The fields' names. `decade` follows from `year`, so it need not be stored."""
+    names = fields.columns
+    if "year" in names and "decade" not in map(str.casefold, names):
+        names.insert(names.index("year") + 1, "decade")
+    return names
+
+
 def field_column(fields: pl.DataFrame, name: str) -> pl.Series:
     """The field of that name, in whatever case it is typed."""
     if not isinstance(name, str):
         raise OptionError(f"A field is named by one string, not by {name!r}.")
-    for column in fields:
-        if column.name.casefold() == name.strip().casefold():
-            return column
-    raise InputError(f"The documents have no field {name!r}. {suggest(name, fields.columns)}")
+    names = choosable(fields)
+    for known in names:
+        if known.casefold() == name.strip().casefold():
+            return fields[known] if known in fields else _decades(fields["year"])
+    raise InputError(f"The documents have no field {name!r}. {suggest(name, names)}")
+
+
+def _decades(years: pl.Series) -> pl.Series:
+    return (years.cast(pl.Int64, strict=False) // 10 * 10).cast(pl.String).alias("decade")
 
 
 def matching(fields: pl.DataFrame, conditions: Iterable[Condition]) -> Mask:
@@ -122,6 +135,8 @@ def _compared(column: pl.Series, relation: Callable[[Any, Any], Any], value: str
         # date<=2008-09 takes in all of September.
         return relation(standard_dates(column, strict=True).str.head(len(value)), value)
     numbers = column.cast(pl.Float64, strict=False)
+    if column.name == "decade" and numbers.is_not_null().any():
+        value = re.sub(r"(?<=\d0)'?[sS]$", "", value)
     number = pl.Series([value]).cast(pl.Float64, strict=False)[0]
     if number is not None and numbers.is_not_null().any():
         return relation(numbers, number)

@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 import polars as pl
 
 from spacy_keyness.arrays import Mask
-from spacy_keyness.corpus.select import groups_of
+from spacy_keyness.corpus.select import choosable, field_column, groups_of
 from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.output.columns import numbers, text_column
 from spacy_keyness.output.phrasing import size_text
@@ -46,14 +46,14 @@ def summary_of(
         has_pos=store.settings["has_pos"],
         pipeline=pipeline_of(store.settings),
     )
-    rows = [_field_row(fields, name) for name in fields.columns]
+    rows = [_field_row(fields, name) for name in choosable(fields)]
     return summary, pl.DataFrame(rows, FIELD_SCHEMA, orient="row")
 
 
 def _field_row(fields: pl.DataFrame, name: str) -> tuple[str, int, int, str]:
     values, _ = groups_of(fields, name)
     listed = ", ".join(values) if len(values) <= _VALUES_LISTED else f"{values[0]} ... {values[-1]}"
-    return name, fields[name].count(), len(values), listed
+    return name, field_column(fields, name).count(), len(values), listed
 
 
 def summary_view(summary: CorpusSummary, rows: pl.DataFrame) -> View:

@@ -60,3 +60,38 @@ def test_a_value_spelled_in_several_ways_is_one_value():
     corpus = sk.Corpus.from_docs(random_docs(0, count=6), fields)
     assert (len(corpus.where(who="Ann")), len(corpus.where(grade="A"))) == (5, 2)
     assert corpus.notes == ("In the field who, 'ANN' is taken for 'Ann', and 2 more likewise.",)
+
+
+@pytest.fixture(scope="module")
+def dated():
+    fields = [{"year": 1989}, {"year": 1990}, {"date": "1999-12-31"}, {"year": 2000}, {}]
+    return sk.Corpus.from_docs(random_docs(0, count=5), fields)
+
+
+@pytest.mark.parametrize(
+    ("condition", "ids"),
+    [
+        ("decade=1990", "23"),
+        ("Decade=1990s", "23"),
+        ("decade=1980s,2000s", "14"),
+        ("decade>=1990s", "234"),
+        ("decade!=1990", "145"),
+    ],
+)
+def test_the_decade_follows_from_the_year(dated, condition, ids):
+    assert "".join(dated.where(condition).fields["id"]) == ids
+
+
+def test_the_decade_is_listed_suggested_and_grouped_by(dated):
+    assert ("decade", 4, 3, "1980, 1990, 2000") in sk.info(dated).table.rows()
+    with pytest.raises(sk.InputError, match="Did you mean 'decade'"):
+        dated.where("decad=1990")
+    result = sk.keywords(dated, by="decade", min_count=1)
+    assert set(result.table["group"]) == {"1980", "1990", "2000"}
+
+
+def test_a_column_named_decade_wins():
+    fields = [{"year": 1990, "decade": "1980s"}, {"year": 1985, "decade": "1990s"}]
+    corpus = sk.Corpus.from_docs(random_docs(0, count=2), fields)
+    assert corpus.where("decade=1990s").fields["id"].to_list() == ["2"]
+    assert sk.info(corpus).table["field"].to_list().count("decade") == 1
