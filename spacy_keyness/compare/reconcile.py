@@ -23,6 +23,7 @@ from spacy_keyness.text.tokens import WORD
 from spacy_keyness.wordlists.alignment import aligned, attr_of
 from spacy_keyness.wordlists.counted import check_same_counting, counted_list, stamp
 from spacy_keyness.wordlists.general import general_list
+from spacy_keyness.wordlists.partial import note_omissions, sized_by
 
 Tagging = Mapping[str, Any]
 """How a text's tokens were made: a corpus's settings, or a description of a live pipeline."""
@@ -45,10 +46,30 @@ def reconcile(
         counting = common_counting(counting, sides.sources, notes, text_pairs(sides), background)
         tagging = sides.corpus.settings
         made = [as_list(listed, counting, tagging, notes, lang) for listed in lists]
+    if background is not None:
+        made.append(as_list(background, counting, tagging, notes, lang))
+    made = _sized(made, sides.corpus, counting)
+    for listed in made:
+        note_omissions(listed, notes)
+    prior = None if background is None else made.pop()
     fitted = dict(zip(map(id, lists), made, strict=True))
     sides = sides.changed(lambda side: replace(side, listed=fitted.get(id(side.listed))))
-    prior = None if background is None else as_list(background, counting, tagging, notes, lang)
     return sides, counting, prior
+
+
+def _sized(
+    lists: list[FrequencyList], corpus: Corpus | None, counting: TermOptions
+) -> list[FrequencyList]:
+    """An estimate for each list that lacks its size: by the text, or else by the other side."""
+    if all(listed.knows_size for listed in lists):
+        return lists
+    if corpus is None:
+        others = [lists[1], lists[0], lists[0]]
+    else:
+        finder = TermFinder(corpus, replace(counting, terms="words"), Notes())
+        others = [counted_list(finder, corpus.name)] * len(lists)
+    pairs = zip(lists, others, strict=False)
+    return [listed if listed.knows_size else sized_by(listed, other) for listed, other in pairs]
 
 
 def text_pairs(sides: Sides) -> Iterator[tuple[Corpus, Corpus]]:
@@ -177,9 +198,9 @@ def as_list(
     if source.is_general:
         listed: FrequencyList = general_list(lang, conflation_of(counting.conflate, "lower"))
     elif source.counting or not tagging:
-        return aligned(source, counting, lang, notes)
+        return aligned(source, counting, lang)
     else:
-        listed = aligned(source, counting, lang, notes, split=True)
+        listed = aligned(source, counting, lang, split=True)
     return listed.without(contraction_words(tagging or {}))
 
 

@@ -32,6 +32,10 @@ class FrequencyList:
     document_count: int | None = None
     matches: Mapping[int, int] | None = None
     """The number of matches of each length."""
+    knows_size: bool = True
+    """If not, it is cut short, and `size` is the sum of its counts or an estimate."""
+    undercount: int = 0
+    """What a listed word may lack, where entries were merged and one of them may have been cut."""
     is_general: ClassVar[bool] = False
 
     @property
@@ -83,8 +87,12 @@ class FrequencyList:
         """The counts with the zeros of a partial list at the most that they can be.
 
         Such a term is compared only if the other side uses it more even so; otherwise it is NaN.
+        So is a term whose lead on the other side may be only this list's `undercount`.
         """
         counts = counts.copy()
+        if self.undercount:
+            excess = rival_rates * self.size - counts
+            counts[(counts > 0) & (excess >= 1) & (excess <= self.undercount)] = np.nan
         for length, most in self.unlisted.items():
             missing = (counts == 0) & (lengths == length)
             ceiling = np.nan if most is None else most

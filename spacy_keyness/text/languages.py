@@ -24,6 +24,11 @@ class Preset:
     to_be: str = ""
     """The lemma of that verb, and its commonest form."""
 
+    @property
+    def commonest(self) -> str:
+        """A word that any list of the most frequent words has; empty if none is known."""
+        return self.telltales.partition(" ")[0]
+
 
 _SAVOY = ("JJ NN", "NN NN", "NN NN NN", "JJ JJ NN", "JJ NN NN", "NN IN NN")
 # These write compounds as one word, so two nouns in a row are a phrase only as a name.

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.notes import Notes
 from spacy_keyness.terms.options import TermOptions
-from spacy_keyness.terms.patterns import MAX_WORDS
 from spacy_keyness.terms.words import conflation_of, stems
 from spacy_keyness.text.clitics import CLITIC_PIECE, NEGATED_AUXILIARY, split_clitics
 from spacy_keyness.text.frequency_list import FrequencyList
-from spacy_keyness.text.languages import language, lowering
+from spacy_keyness.text.languages import lowering
 from spacy_keyness.text.terms import Term, written
 from spacy_keyness.text.tokens import is_word
+from spacy_keyness.wordlists.partial import bounds_of
 
 # What a list must hold somewhere, if its tokenizer allows it in a word at all.
 _TELLING_CHARACTERS = (r"\d", "'", r"\.", "[&/@_]")
 _ENOUGH_TO_TELL = 200
+_MOST_LOST_OF_A_FORM = 2
 
 
 def attr_of(listed: FrequencyList) -> str:
@@ -31,7 +31,7 @@ def attr_of(listed: FrequencyList) -> str:
 
 
 def aligned(
-    listed: FrequencyList, counting: TermOptions, lang: str, notes: Notes, *, split: bool = False
+    listed: FrequencyList, counting: TermOptions, lang: str, *, split: bool = False
 ) -> FrequencyList:
     """With `split`, another tool's words are cut where spaCy would cut them."""
     pairs: Iterable[tuple[Term, int]] = listed.counts.items()
@@ -42,17 +42,22 @@ def aligned(
                 "compared with text. Give a list of words, or one made by: keyness freq"
             )
         pairs = _as_our_words(pairs, lang, counting.hyphens)
-    counts = _renamed(list(pairs), counting, listed.counting.get("attr", "text"), lang)
-    unlisted = _unlisted(listed, lang)
-    for most in dict.fromkeys(unlisted.values()):
-        notes.add(
-            f"{listed.name} is a selection, so only the terms that it lists are compared."
-            if most is None
-            else f"{listed.name} is cut short. A term that it leaves out is scored as if it had "
-            f"{most:,}, the most that it can have."
+    attr = listed.counting.get("attr", "text")
+    counts = _renamed(list(pairs), counting, attr, lang)
+    unlisted = bounds_of(listed, lang)
+    lowest = unlisted.get(1) or 0
+    if lowest > _MOST_LOST_OF_A_FORM and counting.attr == "stem" and attr != "stem":
+        raise InputError(
+            f"{listed.name} is cut short, so its stems would lack their rarer forms. "
+            "Use --attr lower, or a whole list."
         )
-    incomparable = _incomparable(counts, lang) if split else ""
-    return replace(listed, counts=counts, unlisted=unlisted, incomparable=incomparable)
+    return replace(
+        listed,
+        counts=counts,
+        unlisted=unlisted,
+        incomparable=_incomparable(counts, lang, is_cut=lowest > 0) if split else "",
+        undercount=0 if counts == listed.counts else lowest,
+    )
 
 
 def _as_our_words(
@@ -87,31 +92,14 @@ def _renamed(
     return counts
 
 
-def _unlisted(listed: FrequencyList, lang: str) -> dict[int, int | None]:
-    """A list cut at some count bounds what it leaves out. One that was filtered does not."""
-    counts, counting = listed.counts, listed.counting
-    if not listed.is_ours:
-        commonest = language(lang).telltales.partition(" ")[0]
-        is_top = listed.partial and any(written(term).lower() == commonest for term in counts)
-        return {1: min(counts.values()) if is_top else None} if listed.partial else {}
-    if len(counts) < int(counting.get("rows", 0)):
-        # Rows were taken out by hand, and there is no telling which.
-        return dict.fromkeys(range(1, MAX_WORDS + 1))
-
-    def bound(length: int) -> int | None:
-        # Phrases of all lengths were cut as one table.
-        table = (count for term, count in counts.items() if (len(term) == 1) == (length == 1))
-        return None if "filtered" in counting else min(table, default=None)
-
-    cut = map(int, filter(None, counting.get("cut", "").split(",")))
-    return {length: bound(length) for length in cut}
-
-
-def _incomparable(counts: Mapping[Term, int], lang: str) -> str:
-    if len(counts) < _ENOUGH_TO_TELL:
-        return ""
-    everything = "\n".join(chain.from_iterable(counts))
-    lacking = [kind for kind in _TELLING_CHARACTERS if not re.search(kind, everything)]
+def _incomparable(counts: Mapping[Term, int], lang: str, *, is_cut: bool) -> str:
+    lacking = []
+    if len(counts) >= _ENOUGH_TO_TELL:
+        everything = "\n".join(chain.from_iterable(counts))
+        lacking = [kind for kind in _TELLING_CHARACTERS if not re.search(kind, everything)]
     if "'" in lacking and lang == "en":
         lacking.append(f"^(?:{CLITIC_PIECE}|{NEGATED_AUXILIARY})$")
+    elif is_cut and lang == "en":
+        # A clitic's count is spread over many entries, and most of them are rare.
+        lacking.append(f"^(?:'.+|n't|{CLITIC_PIECE})$")
     return "|".join(lacking)

@@ -170,3 +170,61 @@ def test_lemmas_of_different_taggers_are_not_compared(tmp_path):
     assert sk.keywords(tmp_path, where="folder=a").meta["attr"] == "lower"
     with pytest.raises(sk.InputError, match="different taggers"):
         sk.keywords(tmp_path / "a", sk.freq(tmp_path / "b", top=0, terms="words"))
+
+
+@pytest.fixture(scope="module")
+def forms(sotu):
+    table = sk.freq(sotu, top=0, terms="words", attr="lower").table
+    return Counter(dict(table.select("term", "count").rows()))
+
+
+@pytest.mark.parametrize("top", [50, 1_000, 7_000])
+def test_a_text_has_no_keywords_against_its_own_commonest_words(sotu, forms, tmp_path, top):
+    rows = forms.most_common(top)
+    (tmp_path / "top.tsv").write_text("".join(f"{w}\t{n}\n" for w, n in rows), "utf-8")
+    for listed in (tmp_path / "top.tsv", dict(rows)):
+        assert sk.info(listed).meta["partial"]
+        for sides, role in (((sotu, listed), "reference"), ((listed, forms), "target")):
+            result = sk.keywords(*sides, top=0, significant=True)
+            assert result.table["term"].to_list() == []
+            assert result.meta[f"{role}_words"] == pytest.approx(sotu.words, rel=0.01)
+            (note,) = (note for note in result.meta["notes"] if "--list-size" in note)
+            assert f"as if it had {rows[-1][1]:,}," in note
+
+
+def test_two_lists_cut_at_different_places_have_no_keywords(forms):
+    short, long = (dict(forms.most_common(top)) for top in (200, 2_000))
+    for sides in ((short, long), (long, short)):
+        assert not len(sk.keywords(*sides, top=0, significant=True))
+
+
+@pytest.mark.parametrize("cut", [{"top": 300}, {"top": 0, "min_count": 20}])
+def test_a_cut_list_of_our_own_needs_no_estimate(sotu, tmp_path, cut):
+    sk.freq(sotu, **cut).save(tmp_path / "cut.tsv")
+    result = sk.keywords(sotu, tmp_path / "cut.tsv", top=0)
+    assert (result.meta["reference_words"], set(result.table["score"])) == (sotu.words, {0})
+    assert "--list-size" not in " ".join(result.meta["notes"])
+
+
+def test_a_stated_size_is_not_estimated(sotu, forms, tmp_path):
+    rows = "".join(f"{word}\t{count}\n" for word, count in forms.most_common(500))
+    (tmp_path / "top.tsv").write_text(rows, "utf-8")
+    result = sk.keywords(sotu, tmp_path / "top.tsv", list_size=999_999)
+    assert result.meta["reference_words"] == 999_999
+
+
+def test_whole_lists_and_made_up_counts_are_not_taken_for_cut(forms):
+    chosen = {f"word{number}": 10 + number for number in range(30)}
+    for counts in (forms, chosen, {"the": 500, "cat": 5}):
+        assert not sk.info(counts).meta["partial"]
+
+
+def test_spellings_that_fell_below_the_cut_make_no_keywords(sotu, speeches):
+    text = " ".join(file.read_text("utf-8") for file in sorted(speeches.glob("*/*.txt")))
+    whole = Counter(re.findall(r"\w+(?:['’]\w+)*", text))
+    top = dict(whole.most_common(500))
+    found = [sk.keywords(sotu, it, top=0, significant=True).table["term"] for it in (top, whole)]
+    # The tokenizers differ on Mr. and 1,000, wherever the list ends.
+    assert set(found[0]) <= set(found[1])
+    with pytest.raises(sk.InputError, match="rarer forms"):
+        sk.keywords(sotu, top, attr="stem")

@@ -14,6 +14,7 @@ import polars as pl
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
+from spacy_keyness.read.lists.cuts import marked_if_cut
 from spacy_keyness.read.lists.layouts import ListLayout
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
@@ -58,7 +59,7 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
             entries = [replace(entry, term=_FORMULA_GUARD.sub("", entry.term)) for entry in entries]
     total = sum(entry.count for entry in words)
     stated = _stated_size(file, layout, commonest, total, reading)
-    size = _size(file, layout, stated, total, min(entry.count for entry in entries), reading)
+    size = _size(file, layout, stated, total, reading)
     n = None if layout.counting is None else layout.n
     unstated = int(counting.get("terms", "words") == "words")
 
@@ -68,7 +69,16 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
     counts = _counts(((entry.term, length_of(entry), entry.count) for entry in entries), file.label)
     counting = counting or _lemma_sign(counts)
     states_lengths = n is not None or bool(unstated)
-    return FrequencyList(file.name, counts, size, total < size, counting, states_lengths)
+    listed = FrequencyList(file.name, counts, size, total < size, counting, states_lengths)
+    listed = marked_if_cut(listed)
+    is_summed = stated is None and reading.options.list_size is None
+    rarest = min(entry.count for entry in entries)
+    if is_summed and not listed.partial and rarest > 1 and total > 10_000:
+        reading.log.add(
+            "Sized by its sum, though it may be cut short (--list-size gives the true size)",
+            f"{file.label}, whose lowest count is {rarest:,}",
+        )
+    return listed
 
 
 def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
@@ -85,10 +95,12 @@ def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
     words = [count for term, count in counts.items() if len(term) == 1]
     if not words or len(words) > (1 - _LEAST_SHARE_OF_PHRASES) * len(counts):
         counts = {(written(term),): count for term, count in counts.items()}
-        return FrequencyList(name, counts, sum(counts.values()), False, _lemma_sign(counts))
+        listed = FrequencyList(name, counts, sum(counts.values()), False, _lemma_sign(counts))
+        return marked_if_cut(listed)
     # Words and phrases together, as the component counts them: the size is that of the words.
     counting = {"terms": "both", "attr": "", **_lemma_sign(counts)}
-    return FrequencyList(name, counts, sum(words), False, counting, states_lengths=False)
+    listed = FrequencyList(name, counts, sum(words), False, counting, states_lengths=False)
+    return marked_if_cut(listed)
 
 
 def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyList:
@@ -98,7 +110,7 @@ def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyL
     counting = dict(parse_qsl(table["counting"][0])) if "counting" in table else {}
     is_partial = table.filter(n=1)["count"].sum() < meta["words"]
     counts = _divided({(term, n): count for term, n, count in table["term", "n", "count"].rows()})
-    return FrequencyList(meta["corpus"], counts, meta["words"], is_partial, counting)
+    return marked_if_cut(FrequencyList(meta["corpus"], counts, meta["words"], is_partial, counting))
 
 
 def _lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
@@ -212,9 +224,7 @@ def _stated_size(
     return total if abs(size - total) <= rounding else size
 
 
-def _size(
-    file: File, layout: ListLayout, stated: int | None, total: int, rarest: int, reading: Reading
-) -> int:
+def _size(file: File, layout: ListLayout, stated: int | None, total: int, reading: Reading) -> int:
     given = reading.options.list_size
     if stated is not None and total <= stated <= MAX_SIZE:
         if given not in (None, stated):
@@ -232,10 +242,5 @@ def _size(
     elif layout.usually_cut:
         problem = "does not say how large its corpus is, and such lists are usually cut short"
     else:
-        if rarest > 1 and total > 10_000:
-            reading.log.add(
-                "Sized by its sum, though it may be cut short (--list-size gives the true size)",
-                f"{file.label}, whose lowest count is {rarest:,}",
-            )
         return total
     raise InputError(f"{file.label} {problem}. Give its number of words with --list-size.")
