@@ -25,7 +25,7 @@ def random_docs(seed, count=12, longest=150, words=12):
             elif draw < 0.18:
                 rows.append(("-", "PUNCT", rng.random() < 0.2))
             elif draw < 0.22:
-                rows.append((rng.choice(["\n", "\n\n"]), "SPACE", False))
+                rows.append((rng.choice(["\t", "\n\n"]), "SPACE", False))
             else:
                 word = f"{rng.choice('wW')}{int(rng.paretovariate(0.7)) % words}"
                 word += rng.choice(["", "s"])

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.text.normalise import ends_paragraph, even_out_token
+from spacy_keyness.arrays import Ints, Mask
+from spacy_keyness.text.normalise import even_out_token, has_paragraph_lines, line_breaks
 from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, SENTENCE_END, Tokens
 
 if TYPE_CHECKING:
@@ -35,18 +36,19 @@ def docs_to_tokens(docs: Sequence["Doc"]) -> tuple[Tokens, NDArray[np.int64]]:
     strings = docs[0].vocab.strings
     labels = {key: strings[key] for key in np.unique(rows[firsts, 2:4]).tolist()}
     types = list(BOUNDARY_TYPES)
-    blank_lines = []
+    raws, breaks = [""] * len(types), [0] * len(types)
     for text_key, lemma_key, pos, tag in rows[firsts, :4].tolist():
         raw = strings[text_key]
         text = even_out_token(raw)
         lemma = text if lemma_key == text_key else even_out_token(strings[lemma_key])
-        if not text and ends_paragraph(raw):
-            blank_lines.append(len(types))
+        raws.append(raw)
+        breaks.append(0 if text else line_breaks(raw))
         types.append((text, lemma, labels[pos], labels[tag]))
 
     kept = np.flatnonzero(np.array([bool(entry[0]) for entry in types])[ids])
-    doc_of = np.repeat(np.arange(len(docs)), sizes)[kept]
-    paragraph = np.cumsum(np.isin(ids, blank_lines))[kept] + doc_of
+    doc_of = np.repeat(np.arange(len(docs)), sizes)
+    paragraph = _paragraphs(ids, rows[:, 4] != 0, doc_of, raws, np.array(breaks)[ids])[kept]
+    doc_of = doc_of[kept]
     sentence = np.cumsum(rows[:, 5] == 1)[kept]
     closes_paragraph = np.diff(paragraph, append=-1) != 0
     closes = closes_paragraph | (np.diff(sentence, append=-1) != 0)
@@ -63,3 +65,19 @@ def docs_to_tokens(docs: Sequence["Doc"]) -> tuple[Tokens, NDArray[np.int64]]:
     indices[places] = kept - (np.cumsum(sizes) - sizes)[doc_of]
     lengths = np.bincount(doc_of, 1 + closes, len(docs)).astype(np.int64)
     return Tokens(types, all_ids, all_spaces, lengths), indices
+
+
+def _paragraphs(ids: Ints, spaces: Mask, doc_of: Ints, raws: list[str], breaks: Ints) -> Ints:
+    """A number for each token's paragraph, as `even_out` would divide the Docs' texts."""
+    ends = breaks > 1
+    blocks = np.cumsum(ends) + doc_of
+    broken = np.unique(blocks[breaks == 1])
+    if not len(broken):
+        return blocks
+    spellings = np.array([(raw, raw + " ") for raw in raws], object)
+    pieces = spellings[ids, spaces.astype(np.intp)].tolist()
+    starts, stops = (np.searchsorted(blocks, broken, side) for side in ("left", "right"))
+    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
+        if has_paragraph_lines("".join(pieces[start:stop])):
+            ends[start:stop] = breaks[start:stop] > 0
+    return np.cumsum(ends) + doc_of

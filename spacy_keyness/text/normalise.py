@@ -12,11 +12,15 @@ from functools import cache
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.tokens import MAX_TOKEN_LENGTH
 
-RULES_VERSION = 4
+RULES_VERSION = 5
 """Part of every cache key. Raise it with any change to what even_out returns."""
 
 KEPT_OF_LONG_ADDRESS = 200
 _MOST_ACCENTS = 30
+_WIDEST_WRAP = 160
+_LEAST_SHARE_IN_LONG_LINES = 0.1
+_FULL_LINE = 0.8
+"""The share of the longest line's length that a wrapped line has, at least."""
 
 
 def _characters(*spans: tuple[int, int]) -> list[str]:
@@ -92,9 +96,14 @@ _pattern = cache(re.compile)
 
 def even_out(text: str) -> str:
     """The text with one "\\n" between paragraphs and one " " for any other white space."""
-    text = _DASH.sub(_spaced_dash, _even_characters(text))
+    is_typeset = _breaks_words(text)
+    text = _even_characters(text)
     unspaced = _may_be_unspaced(text)
-    paragraphs = (_unwrap(paragraph, unspaced) for paragraph in _BLANK_LINES.split(text))
+    paragraphs = (
+        _unwrap(_DASH.sub(_spaced_dash, paragraph), unspaced)
+        for block in _BLANK_LINES.split(text)
+        for paragraph in (block.split("\n") if not is_typeset and _is_unwrapped(block) else [block])
+    )
     text = _SPACES_IN_A_ROW.sub(" ", "\n".join(filter(None, paragraphs)))
     # A space after a hyphen may be a wrapped line's end, so it must not depend on the source.
     text = _CLOSED_HYPHEN.sub("- ", _OPEN_HYPHEN.sub("-", text))
@@ -113,8 +122,14 @@ def even_out_token(text: str) -> str:
     return " ".join(_even_characters(text).split())
 
 
-def ends_paragraph(white_space: str) -> bool:
-    return _even_characters(white_space).count("\n") > 1
+def line_breaks(white_space: str) -> int:
+    """More than one make a blank line, which always ends a paragraph."""
+    return _even_characters(white_space).count("\n")
+
+
+def has_paragraph_lines(block: str) -> bool:
+    """Whether each line of this raw text, which has no blank line, is a paragraph."""
+    return not _breaks_words(block) and _is_unwrapped(_even_characters(block))
 
 
 def check_runs(text: str, lang: str, name: str) -> None:
@@ -188,6 +203,31 @@ def _may_be_unspaced(text: str) -> bool:
     # In UTF-8, no character before Thai and none of the general punctuation starts with these.
     encoded = text.encode(errors="ignore")
     return any(lead in encoded for lead in b"\xe0\xe1\xe3\xe4\xe5\xe6\xe7\xe8\xe9\xef\xf0")
+
+
+def _breaks_words(text: str) -> bool:
+    """Such text is wrapped, though its lines grow long once the words are mended."""
+    return "\u00ad" in text and _pattern("\u00ad\r*\n\\w").search(text) is not None
+
+
+def _is_unwrapped(block: str) -> bool:
+    if len(block) <= _WIDEST_WRAP or "\n" not in block:
+        return False
+    lines = block.split("\n")
+    if max(map(len, lines)) <= _WIDEST_WRAP:
+        return False
+    # Wrapping cannot break a web address, so it says nothing about the width.
+    lines = [_pattern(r"://\S+").sub("", line) if "://" in line else line for line in lines]
+    lines = [stripped for line in lines if (stripped := line.strip())]
+    long = [len(line) for line in lines if len(line) > _WIDEST_WRAP]
+    if sum(long) <= _LEAST_SHARE_IN_LONG_LINES * sum(map(len, lines)):
+        return False
+    # Text that is wrapped very wide has lines of one length that stop in mid-sentence.
+    full = _FULL_LINE * max(long)
+    broken = sum(
+        len(line) > full and (line[-1].isalnum() or line[-1] in ",-") for line in lines[:-1]
+    )
+    return 2 * broken < len(long)
 
 
 def _unwrap(paragraph: str, maybe_unspaced: bool) -> str:

@@ -3,10 +3,13 @@ import textwrap
 import unicodedata
 
 import pytest
+import spacy
 from corpora import addresses
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.text.normalise import check_runs, ends_paragraph, even_out, even_out_token
+from spacy_keyness.text.docs import docs_to_tokens
+from spacy_keyness.text.normalise import check_runs, even_out, even_out_token, line_breaks
+from spacy_keyness.text.tokens import PARAGRAPH_END
 
 CHINESE = "我们必须坚持改革开放，推动经济高质量发展。人民生活水平不断提高，2008年北京举办了奥运会。"
 
@@ -41,7 +44,7 @@ WAYS_TO_SAVE = {
 
 @pytest.mark.parametrize("way", WAYS_TO_SAVE)
 def test_how_a_text_was_saved_makes_no_difference(way):
-    text = "\n\n".join(row["text"][:12_000] for row in addresses()[::12])
+    text = "\n\n".join(row["text"][:12_000].replace("\n", "\n\n") for row in addresses()[::12])
     text += '\n\nA naïve café--so well-to-do - and low- and middle-income... isn\'t "it"?'
     assert even_out(WAYS_TO_SAVE[way](text)) == even_out(text)
 
@@ -102,7 +105,7 @@ def test_tokens():
     tokens = ["’s", "\xa0", "\x00", "ﬁne", "—", "New\nYork"]
     assert [even_out_token(token) for token in tokens] == ["'s", "", "", "fine", "--", "New York"]
     gaps = ["\n\n", "\r\n \r\n", "\u2029", "\r\n", "\n  "]
-    assert [ends_paragraph(gap) for gap in gaps] == [True, True, True, False, False]
+    assert [line_breaks(gap) > 1 for gap in gaps] == [True, True, True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -134,3 +137,35 @@ def test_text_without_spaces_needs_its_segmenter(text, lang):
 
 def test_a_quotation_in_chinese_does_not_stop_an_english_text():
     assert check_runs("He spoke at length of reform. " * 40 + CHINESE, "en", "essay.txt") is None
+
+
+LONG = "It was a long evening, and the talk went on. " * 5 + "Then it ended."
+STORY = ["Chapter 1", LONG, '"Yes," she said.', f"{LONG} {LONG}", "No", "The end."]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n  "])
+def test_a_paragraph_to_a_line_is_as_with_blank_lines(line_end):
+    assert even_out(line_end.join(STORY)) == "\n".join(STORY)
+    for row in addresses()[::24]:
+        paragraphs = [line for line in row["text"].split("\n") if line.strip()]
+        assert even_out(line_end.join(paragraphs)) == even_out("\n\n".join(paragraphs))
+
+
+@pytest.mark.parametrize(
+    ("text", "paragraphs"),
+    [
+        ("\n".join(STORY), 6),
+        ("\r\n".join(STORY) + "\r\n", 6),
+        ("\n\n" + wrapped(LONG, 60) + "\n\n" + "\n".join(STORY), 7),
+        (wrapped(LONG * 9, 200), 1),
+        ("Roses are red,\nviolets are blue.\n" * 20, 1),
+        (wrapped(LONG, 60) + "\nhttps://example.org/" + "ab/" * 80 + "\nand so on.", 1),
+        (wrapped(LONG * 20, 60) + "\n" + LONG + "\n" + wrapped(LONG * 20, 60), 1),
+        (("word " * 14 + "govern\u00ad\nment ") * 3 + "ends.\nMore.", 1),
+    ],
+    ids=["lines", "crlf", "mixed", "wide", "verse", "address", "one long line", "soft hyphens"],
+)
+def test_texts_and_docs_have_the_same_paragraphs(text, paragraphs):
+    assert even_out(text).count("\n") + 1 == paragraphs
+    docs = list(spacy.blank("en").pipe([text, "A short\nline.", text]))
+    assert (docs_to_tokens(docs)[0].ids == PARAGRAPH_END).sum() == 2 * paragraphs + 1
