@@ -1,0 +1,186 @@
+"""Looks in the documents' fields for what else, beside the sides, may explain their keywords."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.compare.sides import Contrast, Sides
+from spacy_keyness.corpus.select import choosable, field_column
+
+_TIMES = ("decade", "year", "month", "date")
+"""The coarsest is best: its strata are the likeliest to hold both sides."""
+_SAMPLE = 5_000
+_MOST_GROUPS = 10
+_LONGEST_VALUE = 60
+_LEAST_FILLED = 0.8
+_CHANCE = 1e-4
+_LEAST_IMBALANCE = 0.2
+_FEWEST_COMPARABLE = 5
+"""The documents that each side needs in the strata that hold both."""
+_FEWEST_CLUSTERS = 4
+_MOST_ACROSS = 0.1
+"""The share of documents that may be in clusters which reach over both sides."""
+
+
+class _Finding(NamedTuple):
+    strength: float
+    field: str
+    contrast: Contrast
+    document: int
+    """One that has the value to be named."""
+    dominated: int | None = None
+    """The side that the value supplies most of; None where the sides are only out of balance."""
+
+
+def design_note(sides: Sides, controlled: Collection[str]) -> str | None:
+    """The worst case among the fields not yet `controlled`. It names values, so it is private."""
+    corpus = sides.corpus
+    if corpus is None or sides.contrasts[0].lists:
+        return None
+    sizes = corpus.sizes
+    largest = sorted(sides.contrasts, key=lambda it: -np.count_nonzero(it.target.documents))
+    contrasts = largest[:_MOST_GROUPS]
+    rows, samples = _sampled(contrasts, sizes)
+    words = sizes[rows]
+    findings: dict[str, _Finding] = {}
+    for name, values in _open_fields(corpus.fields[rows], controlled):
+        if name in _TIMES and not findings.keys().isdisjoint(_TIMES):
+            continue
+        found = [
+            _Finding(strength, name, contrast, int(rows[np.argmax(values == value)]), dominated)
+            for contrast, pair in zip(contrasts, samples, strict=True)
+            for strength, value, dominated in _faults(values, words, pair, name, len(contrasts))
+        ]
+        if found:
+            findings[name] = max(found, key=lambda it: it.strength)
+    if not findings:
+        return None
+    return _worded(max(findings.values(), key=lambda it: it.strength), corpus.fields, sizes)
+
+
+def _sampled(contrasts: Sequence[Contrast], sizes: Ints) -> tuple[Ints, list[list[Ints]]]:
+    """Some documents, and each side's places among them. Only strong effects are looked for."""
+    random, most, has_words = np.random.default_rng(0), _SAMPLE // (2 * len(contrasts)), sizes > 0
+
+    def some(documents: Ints) -> Ints:
+        return documents if len(documents) <= most else random.choice(documents, most, False)
+
+    pairs = [[some(np.flatnonzero(side.documents & has_words)) for side in it] for it in contrasts]
+    rows = np.unique(np.concatenate([side for pair in pairs for side in pair]))
+    return rows, [[np.searchsorted(rows, side) for side in pair] for pair in pairs]
+
+
+def _open_fields(fields: pl.DataFrame, controlled: Collection[str]) -> Iterator[tuple[str, Ints]]:
+    """The fields that sort documents into kinds and are not taken care of, with numbered values."""
+    named = {name.strip().casefold() for name in controlled}
+    names = choosable(fields)
+    taken = [_numbered(field_column(fields, name)) for name in names if name.casefold() in named]
+    times = [name for name in _TIMES if name in names and named.isdisjoint(_TIMES)]
+    for name in times + [name for name in names if name not in _TIMES]:
+        column = field_column(fields, name)
+        if name.casefold() in named or not _is_category(column):
+            continue
+        values = _numbered(column)
+        if not any(_same_groups(values, other) for other in taken):
+            yield name, values
+
+
+def _is_category(column: pl.Series) -> bool:
+    """Not constant, a name for each document, free text or a measurement."""
+    values = column.drop_nulls().unique()
+    if not 1 < len(values) <= column.count() / 2:
+        return False
+    is_text = values.str.len_chars().sum() > _LONGEST_VALUE * len(values)
+    numbers = values.cast(pl.Float64, strict=False).to_numpy()
+    return not is_text and 2 * int(np.count_nonzero(numbers % 1 > 0)) <= len(values)
+
+
+def _numbered(column: pl.Series) -> Ints:
+    """From 1, and 0 for no value."""
+    return column.rank("dense").fill_null(0).to_numpy().astype(np.int64)
+
+
+def _same_groups(one: Ints, other: Ints) -> bool:
+    def determines(cause: Ints, effect: Ints) -> bool:
+        effects = np.zeros(cause.max() + 1, np.int64)
+        effects[cause] = effect
+        return bool((effects[cause] == effect).all())
+
+    return determines(one, other) and determines(other, one)
+
+
+def _faults(
+    values: Ints, sizes: Ints, pair: Sequence[Ints], field: str, contrasts: int
+) -> list[tuple[float, int, int | None]]:
+    """For one field and contrast: how strong, the value to name, and the side that it dominates."""
+    count = int(values.max()) + 1
+    documents = np.array([np.bincount(values[side], minlength=count) for side in pair], np.float64)
+    if (documents[:, 0] > (1 - _LEAST_FILLED) * documents.sum(axis=1)).any():
+        return []
+    used = np.flatnonzero(documents[:, 1:].any(axis=0)) + 1
+    documents = documents[:, used]
+    if len(used) < 2:
+        return []
+    faults: list[tuple[float, int, int | None]] = []
+    words = np.array([np.bincount(values[side], sizes[side], count) for side in pair])
+    shares = words[:, used] / words.sum(axis=1, keepdims=True)
+    shared = documents.all(axis=0)
+    comparable = documents[:, shared].sum(axis=1)
+    if comparable.min() >= _FEWEST_COMPARABLE and shares[:, shared].sum(axis=1).max() >= 0.5:
+        imbalance = _imbalance(documents)
+        gaps = shares[0] - shares[1]
+        if min(imbalance, np.abs(gaps).sum() / 2) >= _LEAST_IMBALANCE:
+            faults.append((imbalance, used[np.abs(gaps).argmax()], None))
+    # Clusters that hold both sides would throw real effects away.
+    is_nested = comparable.sum() <= _MOST_ACROSS * documents.sum()
+    if is_nested and len(used) >= _FEWEST_CLUSTERS and field not in _TIMES:
+        for side, value in enumerate(shares.argmax(axis=1)):
+            # A side with one value is only named by it.
+            if shares[side, value] > 0.5 and np.count_nonzero(documents[side]) > 1:
+                faults.append((shares[side, value], used[value], side))
+    return faults if faults and _by_chance(documents) * contrasts <= _CHANCE else []
+
+
+def _by_chance(documents: Floats) -> float:
+    """The p-value of a table. In a sparse one, X² and G² run high in different cases."""
+    from scipy.special import chdtrc, xlogy
+
+    expected = np.outer(documents.sum(axis=1), documents.sum(axis=0)) / documents.sum()
+    pearson = ((documents - expected) ** 2 / expected).sum()
+    likelihood = 2 * xlogy(documents, documents / expected).sum()
+    return float(chdtrc(documents.shape[1] - 1, max(min(pearson, likelihood), 0)))
+
+
+def _imbalance(documents: Floats) -> float:
+    """The share of a side that would have to change its value to match the other, less chance's."""
+    totals = documents.sum(axis=1)
+    pooled = documents.sum(axis=0) / totals.sum()
+    gaps = np.abs(documents[0] / totals[0] - documents[1] / totals[1])
+    by_chance = np.sqrt(2 / np.pi * pooled * (1 - pooled) * (1 / totals).sum())
+    return float((gaps - np.minimum(by_chance, 2 * pooled)).sum() / 2)
+
+
+def _worded(finding: _Finding, fields: pl.DataFrame, sizes: Ints) -> str:
+    """With figures from all documents, not the sample."""
+    field, contrast = finding.field, finding.contrast
+    column = field_column(fields, field)
+    value = column[finding.document]
+    words = sizes * (column == value).fill_null(False).to_numpy()
+    shares = [
+        f"{np.dot(words, side.documents) / np.dot(sizes, side.documents):.0%}" for side in contrast
+    ]
+    option = f'"{field}"' if " " in field else field
+    if finding.dominated is not None:
+        return (
+            f"{field}={value} supplies {shares[finding.dominated]} of the words of "
+            f"{contrast[finding.dominated].name}, so the keywords may be those of one {field}. "
+            f"Try --cluster-by {option}."
+        )
+    return (
+        f"The sides also differ in {field}: {field}={value} has {shares[0]} of the words of "
+        f"{contrast.target.name} and {shares[1]} of {contrast.reference.name}. "
+        f"To compare like with like, try --within {option}."
+    )
