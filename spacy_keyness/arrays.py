@@ -143,3 +143,17 @@ def commonest(keys: Ints, values: Ints, counts: Ints) -> Ints:
     is_most = totals == np.repeat(np.maximum.reduceat(totals, groups[:-1]), np.diff(groups))
     most = np.flatnonzero(is_most)
     return order.take(offsets.take(most.take(run_offsets(keys.take(most))[1:] - 1)))
+
+
+def membership(groups: Ints, count: int | None = None) -> Any:
+    """A sparse matrix of members × groups, with no entry for a member whose group is negative."""
+    from scipy.sparse import csr_array
+
+    is_in = groups >= 0
+    entries = np.ones(np.count_nonzero(is_in), np.int32), groups[is_in].astype(np.int32)
+    shape = len(groups), int(groups.max(initial=0)) + 1 if count is None else count
+    return csr_array((*entries, offsets_of(is_in.view(np.uint8)).astype(np.int32)), shape)
+
+
+def dense(matrix: Any) -> NDArray[Any]:
+    return matrix.toarray() if hasattr(matrix, "toarray") else matrix

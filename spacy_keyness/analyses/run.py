@@ -49,7 +49,10 @@ class Run(Loader):
                 reading[name] = value
             elif known.panel in (SIDES, COUNTING, ROWS, SCORING) and known.type is not Any:
                 own |= {} if name in TermOptions.declared else {name: value}
-        counted = source.described() if isinstance(source, TermFinder) else {}
+        given = {
+            name: getattr(options, name) for name in filter(options.is_given, TermOptions.declared)
+        }
+        counted = source.described() if isinstance(source, TermFinder) else given
         spacy = {"spacy": tagging["spacy"]} if "spacy" in tagging else {}
         return Meta(
             analysis=self._package.rpartition(".")[2],

@@ -25,6 +25,13 @@ def write_data(text: str) -> None:
     sys.stdout.write(text)
 
 
+def is_standard_output(path: str) -> bool:
+    """As /dev/stdout is."""
+    with suppress(OSError, ValueError):
+        return os.path.samestat(user_path(path).stat(), os.fstat(sys.stdout.fileno()))
+    return False
+
+
 def terminal_width(usual: int) -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else usual
 

@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy_keyness.cli.console import shows_styles, terminal_width, write_data
+from spacy_keyness.cli.console import (
+    is_standard_output,
+    say,
+    shows_styles,
+    terminal_width,
+    write_data,
+)
 from spacy_keyness.errors import OptionError
 from spacy_keyness.options import OUTPUT, Options, option
 from spacy_keyness.output.charts.saving import check_chart_path, save_chart
 from spacy_keyness.output.export import TextFormat, export_format
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.terminal import view_text
-from spacy_keyness.output.view import WIDTH
+from spacy_keyness.output.view import WIDTH, printable
 from spacy_keyness.paths import written_whole
 
 
@@ -36,11 +42,36 @@ class PrintedOutput(Output, panel=OUTPUT):
         return result.meta["notes"]
 
 
+class Methods(Options, panel=OUTPUT):
+    methods: bool = option(
+        "Also print a methods paragraph: to standard error if data is on standard output.",
+        default=False,
+    )
+
+    def show_methods(self, paragraph: str, *, beside_data: bool = False) -> None:
+        """On one line, to be pasted. It is no note, so --quiet does not drop it."""
+        if beside_data:
+            say(paragraph)
+        else:
+            print(printable(paragraph), flush=True)
+
+
+class AnalysisOutput(Methods, PrintedOutput):
+    def show(self, result: Result[Any], options: Any = None) -> Sequence[str]:
+        notes = super().show(result)
+        if self.methods:
+            is_data = self.format not in (None, "table")
+            if not is_data:
+                print()
+            self.show_methods(result.methods, beside_data=is_data)
+        return notes
+
+
 def _is_text(path: str | None) -> bool:
     return Path(path or "").suffix.lower() not in (".xlsx", ".parquet")
 
 
-class ResultOutput(PrintedOutput, panel=OUTPUT):
+class ResultOutput(AnalysisOutput, panel=OUTPUT):
     output: str | None = option(
         "Write to this file, whose extension gives its format.",
         "FILE",
@@ -78,6 +109,8 @@ class ResultOutput(PrintedOutput, panel=OUTPUT):
             top = result.meta["settings"].get("top")
             cut = f" (the top {top}; --top 0 writes all)" if top and len(result) >= top else ""
             notes.append(f"Wrote {len(result):,} rows to {self.output}{cut}.")
+            if self.methods:
+                self.show_methods(result.methods, beside_data=is_standard_output(self.output))
         if self.plot is not None:
             save_chart(result.plot(self.chart), self.plot)
             notes.append(f"Drew {self.plot}.")
@@ -99,9 +132,14 @@ class ConlluOutput(Output, panel=OUTPUT):
         return tagged.notes
 
 
-class ReportOutput(Output):
+class ReportOutput(Methods, Output):
     def show(self, result: Result[Any], options: Any) -> Sequence[str]:
         """The library has written the page."""
+        if self.methods:
+            # Not at the top, since every command would then load the report's libraries.
+            from spacy_keyness.reporting.methods import page_methods
+
+            self.show_methods(page_methods(result))
         made = result.meta["report"]
         quotes = " It holds excerpts of the texts; --no-excerpts leaves them out."
         wrote = f"Wrote {options.output} ({made['bytes'] / 1e6:.1f} MB). Open it in a browser."
@@ -109,7 +147,8 @@ class ReportOutput(Output):
 
 
 OTHER_OUTPUTS: dict[str, type[Output]] = {
-    **dict.fromkeys(("index", "info", "cache"), PrintedOutput),
+    **dict.fromkeys(("index", "cache"), PrintedOutput),
+    "info": AnalysisOutput,
     "tag": ConlluOutput,
     "report": ReportOutput,
 }

@@ -1,7 +1,8 @@
 """The terms that one table ranks, with their counts on both sides."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from spacy_keyness.arrays import Floats, Ints, Mask
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.contingency import Table
+from spacy_keyness.stats.strata import Stratified
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.nesting import cut_counts
 from spacy_keyness.terms.filters import is_stopped
@@ -33,6 +35,15 @@ class Candidates:
     """The scores of phrases that have no reference."""
     hidden: Mask | None = None
     """The terms that are scored and tested, but never shown."""
+    strata: Stratified | None = None
+
+    @cached_property
+    def compared(self) -> Table:
+        """The table that is scored: with strata, like against like."""
+        return self.table if self.strata is None else self.strata.table
+
+    def with_q(self, q: Floats) -> "Candidates":
+        return replace(self, q=q)
 
 
 class Tally(NamedTuple):

@@ -77,14 +77,16 @@ def _open_fields(fields: pl.DataFrame, controlled: Collection[str]) -> Iterator[
     """The fields that sort documents into kinds and are not taken care of, with numbered values."""
     named = {name.strip().casefold() for name in controlled}
     names = choosable(fields)
-    taken = [_numbered(field_column(fields, name)) for name in names if name.casefold() in named]
+    columns = [field_column(fields, name) for name in names if name.casefold() in named]
+    taken = [_numbered(column) for column in columns if _is_category(column)]
     times = [name for name in _TIMES if name in names and named.isdisjoint(_TIMES)]
     for name in times + [name for name in names if name not in _TIMES]:
         column = field_column(fields, name)
         if name.casefold() in named or not _is_category(column):
             continue
         values = _numbered(column)
-        if not any(_same_groups(values, other) for other in taken):
+        # Holding equal what follows from the sides' own field would remove their difference.
+        if not any(_determines(other, values) for other in taken):
             yield name, values
 
 
@@ -103,13 +105,10 @@ def _numbered(column: pl.Series) -> Ints:
     return column.rank("dense").fill_null(0).to_numpy().astype(np.int64)
 
 
-def _same_groups(one: Ints, other: Ints) -> bool:
-    def determines(cause: Ints, effect: Ints) -> bool:
-        effects = np.zeros(cause.max() + 1, np.int64)
-        effects[cause] = effect
-        return bool((effects[cause] == effect).all())
-
-    return determines(one, other) and determines(other, one)
+def _determines(cause: Ints, effect: Ints) -> bool:
+    effects = np.zeros(cause.max() + 1, np.int64)
+    effects[cause] = effect
+    return bool((effects[cause] == effect).all())
 
 
 def _faults(
@@ -134,7 +133,7 @@ def _faults(
         gaps = shares[0] - shares[1]
         if min(imbalance, np.abs(gaps).sum() / 2) >= _LEAST_IMBALANCE:
             faults.append((imbalance, used[np.abs(gaps).argmax()], None))
-    # Clusters that hold both sides would throw real effects away.
+    # Where clusters hold both sides, --within is the remedy.
     is_nested = comparable.sum() <= _MOST_ACROSS * documents.sum()
     if is_nested and len(used) >= _FEWEST_CLUSTERS and field not in _TIMES:
         for side, value in enumerate(shares.argmax(axis=1)):

@@ -1,121 +1,277 @@
-"""The design of a significance test: which test a contrast gets, and what that shuffles."""
+"""The design of a significance test: which test each contrast gets, and what that shuffles."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.arrays import Floats, Ints, Mask, commonest, number_rows
+from spacy_keyness.compare.controls import ranks_of
 from spacy_keyness.compare.options import CandidateOptions, Test
-from spacy_keyness.compare.sides import Contrast
-from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.compare.sides import Contrast, Sides
+from spacy_keyness.corpus.copies import COPIED, SHARED, Copies, copies_in, share_text
 from spacy_keyness.corpus.select import groups_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
-from spacy_keyness.stats.significance import can_reach, segment_length, shuffle_q
-from spacy_keyness.terms.count.matrix import TermMatrix
+from spacy_keyness.stats.labellings import UnitLabels
+from spacy_keyness.stats.significance import can_reach, segment_length
 from spacy_keyness.terms.count.units import Units, segments
+
+_PLENTY = 1_000
+"""A list stands for this many units, where it matters whether a text has enough."""
+
+
+class TestMeta(TypedDict):
+    shuffles: NotRequired[int]
+    """The fewest that any of the run's tests had, the true labelling included."""
+    copied_words: NotRequired[int]
+
+
+class Counted(NamedTuple):
+    """What counts are kept apart by. No unit has documents of two sides or strata."""
+
+    units: Units
+    documents: Ints
+    """For each unit, a document that is like all of its own."""
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     test: Test
-    units: Units
-    """What counts are kept apart by: for a shuffling test, what it shuffles."""
-    sides: Ints
-    """Each unit's side: 0 for the target, 1 for the reference and -1 for neither."""
+    counted: Counted
+    contrasts: dict[int, int]
+    """The contrasts that it serves, each with its group in `labels`; -1 for group 0's reference."""
+    joined: Ints
+    """For each counted unit, the independent unit that it is in, or -1."""
+    labels: UnitLabels
+    """Of the independent units."""
 
     @property
     def shuffles(self) -> bool:
         return self.test in ("documents", "segments")
 
-    def shuffled(self, counts: TermMatrix, options: CandidateOptions, jobs: int) -> Floats:
-        """The q of each term, from its counts in these units."""
-        q_of = partial(shuffle_q, seed=options.seed, jobs=jobs, alpha=options.alpha)
-        # A unit with no size is left out.
-        is_used, in_target = self.sides >= 0, self.sides == 0
-        if options.denominator == "words":
-            return q_of(counts.matrix, counts.sizes * is_used, in_target)
-        # Each length has sizes of its own, and so a test of its own with a share of alpha.
-        q = np.ones(counts.matrix.shape[1])
-        for length, found in counts.matches.items():
-            terms = np.flatnonzero(counts.lengths == length)
-            q[terms] = q_of(counts.matrix[:, terms], found * is_used, in_target)
-        return np.minimum(q * len(counts.matches), 1)
+    def evidence(self) -> tuple[Ints, Mask]:
+        """For each row of counts: its independent unit (-1 for a copy), and if it is shared."""
+        units = self.counted.units
+        layers = np.arange(units.layers).repeat(units.count)
+        return np.where(layers == COPIED, -1, np.tile(self.joined, units.layers)), layers == SHARED
 
 
-def list_test(contrast: Contrast, options: CandidateOptions) -> Test:
+def list_test(contrast: Contrast, options: CandidateOptions, *, must_test: bool) -> Test:
     """A list has nothing to shuffle, and general language not even a size."""
     lists = contrast.lists
-    possible: Test = "none" if any(listed.is_general for listed in lists) else "tokens"
-    if options.cluster_by or options.test not in ("auto", "none", possible):
-        asked = "--cluster-by" if options.cluster_by else f"--test {options.test}"
+    possible: list[Test] = ["scatter", "tokens", "none"]
+    if any(listed.is_general for listed in lists):
+        possible = ["none"]
+    elif len(lists) == 2:
+        possible = ["tokens", "none"] if must_test else ["none", "tokens"]
+    test = possible[0] if options.test == "auto" else options.test
+    if test not in possible or (options.cluster_by and test != "scatter"):
+        asked = "--cluster-by" if options.cluster_by else f"--test {test}"
         raise InputError(
             f"{asked} cannot be used with {lists[0].name}, which has no texts. Leave it out."
         )
-    return possible if options.test == "auto" else options.test
+    return test
 
 
-@dataclass(frozen=True, eq=False)
 class Designer:
-    """Designs the tests of contrasts within one corpus."""
+    """Designs the tests of the contrasts within one corpus."""
 
-    corpus: Corpus
-    options: CandidateOptions
-    notes: Notes
-    fallback: Test = "segments"
-    """The test for too few documents."""
+    def __init__(
+        self, sides: Sides, options: CandidateOptions, notes: Notes, fallback: Test = "segments"
+    ) -> None:
+        """`fallback` is the test for too few documents."""
+        assert sides.corpus is not None
+        self.sides, self.corpus, self.options, self.notes = sides, sides.corpus, options, notes
+        self.meta = TestMeta()
+        self._fallback = fallback
+        self._in_reference = sides.overall().reference.documents
+        strata = np.zeros(len(self.corpus), np.int64) if sides.strata is None else sides.strata
+        self._is_placed = strata >= 0
+        self._strata = np.maximum(strata, 0)
+        self._values = (
+            np.ones(len(strata)) if sides.steps is None else ranks_of(sides.steps, self._strata)
+        )
 
     @cached_property
-    def _order(self) -> Ints:
-        """The documents by their content, so that no result depends on names or file order."""
-        return np.argsort(self.corpus.digests, kind="stable")
+    def cells(self) -> Counted:
+        """The fewest units from which every contrast's table can be summed."""
+        return self._alike()
 
     @cached_property
-    def documents(self) -> Units:
-        """The same units for every contrast, so that they are counted once."""
-        return Units(len(self.corpus), np.argsort(self._order))
+    def documents(self) -> Counted:
+        """In the order of their content, so that no result depends on names or on file order."""
+        ranks = np.argsort(self.corpus.store.content_order).take(self.corpus.rows)
+        order = np.argsort(ranks)
+        return Counted(Units(len(order), np.argsort(order), copies=self.copies), order)
 
-    def by_document(self, contrast: Contrast) -> Design:
-        return Design("documents", self.documents, contrast.of_document[self._order])
+    def designs(self) -> list[Design]:
+        """Groups that stand against each other are shuffled together, as far as they can be."""
+        groups, test = self.sides.groups, self.options.test
+        every = list(range(len(self.sides.contrasts)))
+        if test == "scatter":
+            raise InputError("--test scatter is for text against a list. Leave out --test.")
+        if test in ("tokens", "none"):
+            return [self.untested(test, every)]
+        self._note_copies()
+        if len(every) == 1 or self._in_reference[groups >= 0].all():
+            return self._designs(every, self._in_reference | (groups >= 0))
+        return [
+            design
+            for number in every
+            for design in self._designs([number], self._in_reference | (groups == number))
+        ]
 
-    def design(self, contrast: Contrast) -> Design:
-        test, field = self.options.test, self.options.cluster_by
-        sides = contrast.of_document
-        if test in ("auto", "documents"):
-            design = self._clusters(sides, field) if field else self.by_document(contrast)
-            has_words = np.bincount(design.units.of_document, self.corpus.sizes) > 0
-            one, other = (int(np.sum(has_words & (design.sides == side))) for side in (0, 1))
-            if can_reach(one, other, self.options.alpha):
-                return design
-            if test == "documents" or field:
-                what = f"groups by {field}" if field else "documents"
-                self.notes.add(
-                    f"{one:,} {what} against {other:,} are too few to show much by shuffling."
-                )
-                return design
-            test = self.fallback
-        if test == "segments":
-            return self._segments(sides)
-        return Design(test, Units(3, sides % 3), np.array([0, 1, -1]))
+    def against_list(self, texts: Sequence[Mask]) -> list[Design]:
+        """For each contrast's text: the units between which its scatter is taken."""
+        self._note_copies()
+        designs, cut = [], cache(lambda: self._text_segments(texts))
+        for number, used in enumerate(texts):
+            design = self._by_document([number], used)
+            count = len(np.unique(design.joined[self._has_evidence(used, design.counted)]))
+            if not self.options.cluster_by and not can_reach(count, _PLENTY, self.options.alpha):
+                design = self._design("scatter", cut(), [number], used)
+            designs.append(design)
+        return designs
 
-    def _clusters(self, sides: Ints, field: str) -> Design:
-        """A unit for each value of the field on each side. A document without one stands alone."""
-        values, clusters = groups_of(self.corpus.fields, field)
-        clusters = np.where(clusters >= 0, clusters, len(values) + self.documents.of_document)
-        keys, units = np.unique(clusters * 3 + sides + 1, return_inverse=True)
-        unit_sides = keys % 3 - 1
-        if both := len(np.intersect1d(keys[unit_sides == 0] // 3, keys[unit_sides == 1] // 3)):
+    def in_each(self, parts: Sequence[Mask]) -> list[Design]:
+        """The one contrast's documents are shuffled in each part by itself."""
+        self._note_copies()
+        designs = (self._by_document([0], used) for used in parts)
+        return [replace(design, contrasts={number: 0}) for number, design in enumerate(designs)]
+
+    def untested(self, test: Test, contrasts: list[int]) -> Design:
+        return self._design(test, self.cells, contrasts, self._is_placed)
+
+    @cached_property
+    def copies(self) -> Copies | None:
+        if self.options.test in ("tokens", "none"):
+            return None
+        copies = copies_in(self.corpus, self.sides.labels)
+        return copies if len(copies.documents) else None
+
+    @cached_property
+    def _evidence(self) -> Ints:
+        """Each document's words that are no copy."""
+        sizes = self.corpus.sizes
+        return sizes - self.copies.copied_words(len(sizes)) if self.copies else sizes
+
+    def _has_evidence(self, used: Mask, counted: Counted) -> Mask:
+        return (used & self._is_placed & (self._evidence > 0)).take(counted.documents)
+
+    def _note_copies(self) -> None:
+        words = self.corpus.words
+        self.meta["copied_words"] = copied = words - int(self._evidence.sum())
+        if copied and not self.sides.is_deduped:
             self.notes.add(
-                f"{both:,} of the groups by {field} are on both sides; each is shuffled as two."
+                f"Copies of other passages make up {share_text(copied, words)}. They are in the "
+                "counts, but a passage is evidence only once. --dedupe leaves them out."
             )
-        return Design("documents", Units(len(keys), units), unit_sides)
 
-    def _segments(self, sides: Ints) -> Design:
-        """Both sides cut into stretches of one length, which the smaller side sets."""
-        corpus = self.corpus
-        words = np.array([corpus.sizes[sides == side].sum() for side in (0, 1)])
-        wanted = np.maximum(np.round(words / segment_length(*words.tolist())), 1).astype(np.int64)
-        # The documents of neither side are a third group, in one piece.
-        units, groups = segments(corpus.lengths, self._order, sides % 3, np.append(wanted, 1))
-        return Design("segments", units, np.where(groups == 2, -1, groups))
+    def _alike(self, *more: Ints) -> Counted:
+        keys = self.sides.groups + 1, self._in_reference, self._is_placed, self._strata, *more
+        cells = number_rows([key.astype(np.int64) for key in keys])[1].astype(np.int64)
+        firsts = np.unique(cells, return_index=True)[1]
+        return Counted(Units(len(firsts), cells), firsts)
+
+    def _designs(self, contrasts: list[int], used: Mask) -> list[Design]:
+        test, field = self.options.test, self.options.cluster_by
+        if test == "segments":
+            return [self._by_segment(contrasts, used)]
+        design, few = self._by_document(contrasts, used), {}
+        units = np.unique(design.joined[self._has_evidence(used, design.counted)])
+        labels = design.labels[units]
+        labels = labels[np.flatnonzero(labels.informative())]
+        is_high = labels.value > (0 if self.sides.steps is None else 0.5)
+        found = np.bincount(labels.group[is_high] + 1, minlength=labels.groups + 1)[1:]
+        for number, group in design.contrasts.items():
+            one, other = int(found[group]), len(labels.group) - int(found[group])
+            if not can_reach(one, other, self.options.alpha):
+                few[number] = (one, other) if group >= 0 else (other, one)
+        if few and (test == "documents" or field):
+            (one, other), what = (
+                min(few.values()),
+                f"group(s) by {field}" if field else "document(s)",
+            )
+            self.notes.add(
+                f"{one:,} {what} against {other:,} are too few to show much by shuffling."
+            )
+        elif few:
+            enough = [number for number in contrasts if number not in few]
+            is_cut = self._fallback == "segments"
+            rest = self._by_segment([*few], used) if is_cut else self.untested("none", [*few])
+            return [self._by_document(enough, used), rest] if enough else [rest]
+        return [design]
+
+    def _design(self, test: Test, counted: Counted, contrasts: list[int], used: Mask) -> Design:
+        groups, documents = self.sides.groups, counted.documents
+        served = {number: group for group, number in enumerate(contrasts)}
+        if len(contrasts) == 2 and np.isin(groups[used], contrasts).all():
+            # Two groups against each other are one comparison, seen from its two ends.
+            served[contrasts[1]] = -1
+        numbers = np.full(len(self.sides.contrasts) + 1, -1)
+        numbers[list(served)] = list(served.values())
+        own = numbers.take(groups) if self.sides.steps is None else np.zeros_like(groups)
+        labels = UnitLabels(own, self._values, self._strata, int(numbers.max()) + 1)[documents]
+        is_used = (used & self._is_placed).take(documents)
+        return Design(
+            test, counted, served, np.where(is_used, np.arange(len(documents)), -1), labels
+        )
+
+    def _by_document(self, contrasts: list[int], used: Mask) -> Design:
+        design = self._design("documents", self.documents, contrasts, used)
+        return self._clustered(design, field) if (field := self.options.cluster_by) else design
+
+    def _clustered(self, design: Design, field: str) -> Design:
+        """A cluster on one side is one unit. One that holds several is a stratum of documents."""
+        values, clusters = groups_of(self.corpus.fields, field)
+        if len(np.unique(clusters)) < 2:
+            raise InputError(f"The field {field} makes one group. Choose another for --cluster-by.")
+        if lacking := np.count_nonzero(clusters < 0):
+            self.notes.add(f"{lacking:,} of the documents have no {field}, and each stands alone.")
+        units = np.flatnonzero(design.joined >= 0)
+        documents, labels = design.counted.documents[units], design.labels[units]
+        clusters = np.where(clusters[documents] >= 0, clusters[documents], len(values) + units)
+        (holding, _), _ = number_rows([clusters, labels.classes()])
+        kinds = np.bincount(holding)
+        is_mixed = kinds.take(clusters) > 1
+        if both := np.count_nonzero(kinds > 1):
+            self.notes.add(
+                f"Both sides have text in {both:,} of the groups by {field}. There, documents are "
+                "shuffled inside their group."
+            )
+        strata = number_rows([labels.stratum, is_mixed * (clusters + 1)])[1].astype(np.int64)
+        whole = np.where(is_mixed, len(kinds) + units, clusters)
+        # Numbered by content, as documents are. A cluster is in the stratum of most of its words.
+        _, firsts, own = np.unique(whole, return_index=True, return_inverse=True)
+        own = np.argsort(np.argsort(firsts)).take(own)
+        joined = np.full(len(design.joined), -1)
+        joined[units] = own
+        main = commonest(own, strata, self._evidence[documents])
+        labels = replace(labels, stratum=strata)[main]
+        if self.sides.steps is not None:
+            steps = self.sides.steps[documents[main]]
+            labels = replace(labels, value=ranks_of(steps, labels.stratum))
+        return replace(design, joined=joined, labels=labels)
+
+    def _by_segment(self, contrasts: list[int], used: Mask) -> Design:
+        """All text cut into stretches of one length, which the smaller side sets."""
+        words = np.bincount(self.sides.groups + 1, self._evidence * used)
+        usual = int(np.median(words.take(np.add(contrasts, 1), mode="clip")))
+        length = segment_length(usual, int(words.sum()) - usual)
+        return self._design("segments", self._segments(used / length), contrasts, used)
+
+    def _text_segments(self, texts: Sequence[Mask]) -> Counted:
+        words = (int(self._evidence[used].sum()) for used in texts)
+        lengths = [segment_length(own, own) for own in words]
+        return self._segments(np.select(texts, [1 / length for length in lengths]))
+
+    def _segments(self, per_word: Floats) -> Counted:
+        """`per_word` is, for each document, one over the length of its segments."""
+        alike = self._alike(self.sides.labels)
+        cells = alike.units.of_document
+        wanted = np.round(np.bincount(cells, self.corpus.sizes * per_word)).astype(np.int64)
+        units, own = segments(self.corpus.lengths, self.documents.documents, cells, wanted)
+        return Counted(replace(units, copies=self.copies), alike.documents.take(own))

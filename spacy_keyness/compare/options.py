@@ -9,7 +9,7 @@ from spacy_keyness.options import ROWS, SCORING, Options, option
 from spacy_keyness.stats.measures import MEASURES, MeasureName
 from spacy_keyness.terms.options import FoldNested, MinCount, MinDocs, Top, WordFilters
 
-Test = Literal["documents", "segments", "tokens", "none"]
+Test = Literal["documents", "segments", "scatter", "tokens", "none"]
 _WITH_PRIOR = " or ".join(name for name, known in MEASURES.items() if known.uses_prior)
 NEEDS_PRIOR: tuple[Callable[[Any], bool], str] = (
     lambda it: MEASURES[it.measure].uses_prior,
@@ -72,18 +72,24 @@ class ScoreOptions(Alpha, panel=SCORING):
     )
 
 
+class ClusterBy(Options, panel=SCORING):
+    cluster_by: str | None = option(
+        "Take documents that share this field, such as author, to depend on each other.",
+        "FIELD",
+        default=None,
+        needs=(
+            lambda it: getattr(it, "test", "auto") in ("auto", "documents", "scatter"),
+            "on this test. Leave out --test.",
+        ),
+    )
+
+
 class CandidateOptions(
-    ScoreOptions, Seed, FoldNested, WordFilters, MinDocs, MinCount, panel=SCORING
+    ScoreOptions, ClusterBy, Seed, FoldNested, WordFilters, MinDocs, MinCount, panel=SCORING
 ):
     """Which terms are compared, and how they are tested."""
 
     test: Literal["auto", Test] = option("Where q comes from: {choices}.", "NAME", default="auto")
-    cluster_by: str | None = option(
-        "Shuffle groups of documents that share this field, such as author.",
-        "FIELD",
-        default=None,
-        needs=(lambda it: it.test in ("auto", "documents"), "on this test. Leave out --test."),
-    )
     background: Any = option(
         "The prior of fightin and log_odds_prior: a corpus, a list or general.",
         "CORPUS",
@@ -93,8 +99,11 @@ class CandidateOptions(
     )
 
 
-class Selection(OnlySignificant, Top, panel=ROWS):
+class Under(Options, panel=ROWS):
     under: bool = option("Show the underused end.", default=False)
+
+
+class Selection(Under, OnlySignificant, Top, panel=ROWS):
     exclusive: bool = option("Only terms that one side lacks.", default=False)
     lockwords: bool = option(
         "The terms that are equally common on both sides.",

@@ -42,7 +42,7 @@ class Scores:
         self.candidates, self._options = candidates, options
         self._measure = measure = MEASURES[options.measure]
         in_documents = measure.counts_documents and candidates.documents
-        self._table = table = in_documents or candidates.table
+        self._table = table = in_documents or candidates.compared
         prior, size = (None, options.prior_size) if background is None else self._prior(background)
         self._settings = MeasureSettings(
             options.yates, options.smoothing, options.alpha, compared or len(table.a), prior, size
@@ -63,9 +63,9 @@ class Scores:
         return prior_counts(table, counts, weight, self._options.prior_size)
 
     def chosen(self, selection: Selection) -> Ints:
-        """The candidates to show, in their order. Ties go by term."""
+        """The candidates to show, in their order: of a top, the significant ones first."""
         candidates, significant = self.candidates, self.significant
-        table, sign = candidates.table, -1 if selection.under else 1
+        table, sign = candidates.compared, -1 if selection.under else 1
         ranks = sign * self.values
         hidden = candidates.hidden
         eligible = np.ones(len(ranks), np.bool_) if hidden is None else ~hidden
@@ -82,16 +82,21 @@ class Scores:
             # Reading a zero as a half can give a score the wrong sign, so the counts must agree.
             eligible &= (ranks > sign * self._measure.neutral) & (sign * self._table.excess > 0)
         if selection.exclusive:
-            eligible &= (table.a == 0) | (table.b == 0)
+            eligible &= (candidates.table.a == 0) | (candidates.table.b == 0)
         if selection.significant and significant is not None:
             eligible &= significant
         rows = np.flatnonzero(eligible)
-        return rows[best_first(ranks[rows], selection.top, candidates.terms.grams[:, rows])]
+        tiers = [rows]
+        if selection.top and significant is not None:
+            tiers = [rows[significant[rows]], rows[~significant[rows]]]
+        grams = candidates.terms.grams
+        best = [tier[best_first(ranks[tier], selection.top, grams[:, tier])] for tier in tiers]
+        return np.concatenate(best)[: selection.top or None]
 
     def columns(self, rows: Ints) -> dict[str, NDArray[Any]]:
         """The figures of these candidates. Where there is no true count, it is NaN."""
         candidates = self.candidates
-        shown = candidates.table[rows]
+        shown, compared = candidates.table[rows], candidates.compared[rows]
         target_pm, score = shown.a / shown.n1 * 1e6, self.values[rows]
         if candidates.cohesion is not None:
             return {"target": shown.a, "target_pm": target_pm, "score": score}
@@ -102,12 +107,15 @@ class Scores:
             "target_pm": target_pm,
             "reference_pm": shown.b / shown.n2 * 1e6,
             "score": score,
-            **{name: MEASURES[name].score(shown, MeasureSettings()) for name in ("z", "log_ratio")},
+            "z": MEASURES["z"].score(compared, MeasureSettings()),
+            "log_ratio": MEASURES["log_ratio"].score(shown, MeasureSettings()),
         }
+        if candidates.strata is not None:
+            columns |= candidates.strata.columns(rows)
         if self._measure.interval is not None:
             prior = self._settings.prior
             settings = replace(self._settings, prior=None if prior is None else prior[rows])
-            columns["low"], columns["high"] = self._measure.interval(shown, settings)
+            columns["low"], columns["high"] = self._measure.interval(compared, settings)
         if candidates.q is not None and self.significant is not None:
             columns |= {"q": candidates.q[rows], "significant": self.significant[rows]}
         return columns

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
 
 from spacy_keyness.arrays import Ints, Mask
+from spacy_keyness.corpus.copies import without_copies
 from spacy_keyness.corpus.corpus import Corpus, Source
 from spacy_keyness.corpus.loader import Loader
 from spacy_keyness.corpus.opening import (
@@ -36,8 +38,6 @@ Opened = Corpus | FrequencyList
 """A source once it has been read."""
 
 MAX_GROUPS = 1_000
-_TOO_LONG_FOR_CHANCE = 50
-"""Two documents of this many words that read the same are one document."""
 
 
 class By(Options):
@@ -88,6 +88,24 @@ class Sides:
     """The documents of all sides; None where two lists are compared."""
     contrasts: Sequence[Contrast]
     are_groups: bool = False
+    strata: Ints | None = None
+    """With `within`: each document's stratum, or -1."""
+    steps: Ints | None = None
+    """With `along`: each document's place among the field's values."""
+    is_deduped: bool = False
+
+    @cached_property
+    def groups(self) -> Ints:
+        """For each document, the contrast whose target it is in, or -1."""
+        groups = np.full(len(self.contrasts[0].target.documents), -1)
+        for number, (target, _) in enumerate(self.contrasts):
+            groups[target.documents] = number
+        return groups
+
+    @property
+    def labels(self) -> Ints:
+        """Equal for documents that the comparison does not tell apart."""
+        return self.groups + 1 if self.steps is None else self.steps
 
     def group_of(self, contrast: Contrast) -> str | None:
         return contrast.target.name if self.are_groups else None
@@ -118,6 +136,19 @@ class Sides:
 
 
 def choose_sides(loader: Loader, target: Source, reference: Source, options: SideOptions) -> Sides:
+    sides = _named_sides(loader, target, reference, options)
+    return deduped(sides, loader.notes) if options.dedupe else sides
+
+
+def deduped(sides: Sides, notes: Notes) -> Sides:
+    """A passage of several sides stays once on each, so that none of them gains by it."""
+    if sides.corpus is None:
+        raise InputError("--dedupe needs texts, and both sides are lists. Leave it out.")
+    narrowed = _narrowed(sides, *without_copies(sides.corpus, notes, sides.groups + 1))
+    return replace(narrowed, is_deduped=True)
+
+
+def _named_sides(loader: Loader, target: Source, reference: Source, options: SideOptions) -> Sides:
     where, against, by = options.where, options.against, options.by
     if reference is None and (where or against or by):
         return _parts_of(open_corpus_or_list(loader, target), options, loader.notes)
@@ -194,8 +225,8 @@ def _two_corpora(target: Corpus, reference: Corpus, notes: Notes) -> Sides:
 def _also_in(reference: Corpus, target: Corpus) -> Mask:
     """The reference's copies of target documents, one for one.
 
-    Two short texts may read the same by chance ("Thank you"). They count as one document only if
-    they have one name too, or if the reference holds the whole target.
+    Two texts that read the same are one document only if they have one name too, or if the
+    reference holds the whole target. Any others are copies, which the test allows for.
     """
     shared = np.isin(reference.digests, target.digests) & (reference.sizes > 0)
     if not shared.any():
@@ -206,9 +237,9 @@ def _also_in(reference: Corpus, target: Corpus) -> Mask:
     named = set(zip(target.digests.tolist(), names, strict=True))
     rows = np.flatnonzero(shared)
     digests, ids = reference.digests[rows].tolist(), reference.fields["id"].gather(rows)
-    for row, digest, size, name in zip(rows, digests, reference.sizes[rows], ids, strict=True):
+    for row, digest, name in zip(rows, digests, ids, strict=True):
         is_copy = holds_all or (digest, PurePosixPath(name).name) in named
-        shared[row] = size >= _TOO_LONG_FOR_CHANCE or (is_copy and left[digest] > 0)
+        shared[row] = is_copy and left[digest] > 0
         left[digest] -= int(shared[row])
     return shared
 
@@ -238,7 +269,11 @@ def by_group(sides: Sides, by: str, notes: Notes, *, others: bool) -> Sides:
     contrasts = []
     for number in present:
         group = Side(values[number], grouped & (groups == number))
-        contrasts.append(Contrast(group, replace(reference, documents=rivals & ~group.documents)))
+        rest = replace(reference, documents=rivals & ~group.documents)
+        if len(present) > 1 and rivals.any() and not rest.documents.any():
+            notes.add(f"{by}={group.name} is the reference, and so is no group of its own.")
+        else:
+            contrasts.append(Contrast(group, rest))
     return _trimmed(replace(sides, contrasts=contrasts, are_groups=True))
 
 
@@ -255,5 +290,12 @@ def _trimmed(sides: Sides) -> Sides:
                 "Choose a smaller target, or name another reference."
             )
     used = sides.overall().of_document >= 0
-    trimmed = sides.changed(lambda side: replace(side, documents=side.documents[used]))
-    return replace(trimmed, corpus=corpus.select(used, corpus.name))
+    return _narrowed(sides, corpus.select(used, corpus.name), used)
+
+
+def _narrowed(sides: Sides, corpus: Corpus, kept: Mask) -> Sides:
+    """The sides of a corpus that has only some of their documents."""
+    narrowed = sides.changed(lambda side: replace(side, documents=side.documents[kept]))
+    return replace(
+        narrowed, corpus=corpus, steps=None if sides.steps is None else sides.steps[kept]
+    )

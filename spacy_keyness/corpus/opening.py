@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from spacy_keyness.corpus.copies import without_copies
 from spacy_keyness.corpus.corpus import Corpus, Source
 from spacy_keyness.corpus.loader import Loader, LoadOptions
 from spacy_keyness.corpus.select import Conditions, parse_conditions
@@ -21,6 +22,9 @@ class WhereOptions(LoadOptions):
         check=parse_conditions,
         repeatable=True,
     )
+    dedupe: bool = option(
+        "Count a passage that recurs only once: retweets, wire stories, boilerplate.", default=False
+    )
 
 
 class CorpusOptions(WhereOptions):
@@ -29,21 +33,26 @@ class CorpusOptions(WhereOptions):
     )
 
 
-def open_corpus(loader: Loader, source: Source, where: Conditions = None) -> Corpus:
+def open_corpus(
+    loader: Loader, source: Source, where: Conditions = None, *, dedupe: bool = False
+) -> Corpus:
     """The source's documents that meet the conditions. They must hold some words."""
     if isinstance(source, Mapping | FrequencyList):
         raise InputError("This needs the texts themselves, not a list of counts.")
-    return with_words(Corpus.load(source, loader).where(where), "corpus")
+    corpus = with_words(Corpus.load(source, loader).where(where), "corpus")
+    return without_copies(corpus, loader.notes)[0] if dedupe else corpus
 
 
 def open_corpus_or_list(
-    loader: Loader, source: Source, where: Conditions = None
+    loader: Loader, source: Source, where: Conditions = None, *, dedupe: bool = False
 ) -> Corpus | FrequencyList:
     listed = loader.frequency_list(source)
     if listed is None:
-        return open_corpus(loader, source, where)
+        return open_corpus(loader, source, where, dedupe=dedupe)
     if where:
         raise no_documents(listed)
+    if dedupe:
+        raise InputError(f"--dedupe needs texts, and {listed.name} is a list. Leave it out.")
     if not listed.size:
         raise InputError(f"{listed.name} holds no counts. Give a list with some.")
     return listed

@@ -127,7 +127,7 @@ def _compared(column: pl.Series, relation: Callable[[Any, Any], Any], value: str
     if column.name == "month" and value.isdecimal() and len(value) <= 2:
         months = standard_dates(column).str.slice(5, 2).fill_null(column)
         return relation(months.cast(pl.Int64, strict=False), int(value))
-    if column.name in ("date", "month"):
+    if column.name in ("date", "month") or _holds_dates(column, value):
         if not STANDARD_DATE.fullmatch(value):
             raise OptionError(
                 f"Cannot read {value!r} as a date. Write it as YYYY-MM-DD or YYYY-MM."
@@ -143,6 +143,12 @@ def _compared(column: pl.Series, relation: Callable[[Any, Any], Any], value: str
     if relation is not operator.eq and numbers.null_count() == column.null_count():
         raise OptionError(f"The field {column.name} holds numbers, and {value!r} is not one.")
     return relation(column.str.to_lowercase(), value.lower())
+
+
+def _holds_dates(column: pl.Series, value: str) -> bool:
+    """A field of any name does, if the value is a date and most of its own can be read as one."""
+    is_date = "-" in value and STANDARD_DATE.fullmatch(value) is not None
+    return is_date and 2 * standard_dates(column).count() > column.count()
 
 
 def groups_of(fields: pl.DataFrame, name: str) -> tuple[list[str], np.ndarray]:

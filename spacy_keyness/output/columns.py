@@ -41,6 +41,26 @@ def numbers(rows: pl.DataFrame, *names: str, **headers: str) -> list[Column]:
     ]
 
 
+def adjusted_columns(rows: pl.DataFrame) -> list[Column]:
+    """What `--within` adds to a table."""
+    if "strata" not in rows:
+        return []
+    strata = [f"{some}/{held}" for some, held in rows.select("strata_agreeing", "strata").rows()]
+    return [
+        Column("adjusted", written(rows["adjusted_log_ratio"], fixed)),
+        Column("strata", strata),
+    ]
+
+
+def strata_legend(sections: Sequence[Section]) -> list[str]:
+    if not any(column.header == "adjusted" for section in sections for column in section.columns):
+        return []
+    return [
+        "adjusted: the log ratio of like with like, by Mantel and Haenszel's method.",
+        "strata: in how many the term leans that way, of those that have it and both sides.",
+    ]
+
+
 def written(values: Iterable[Any], write: Callable[[Any], str], unknown: str = "") -> list[str]:
     return [unknown if value is None else write(value) for value in values]
 

@@ -1,6 +1,8 @@
 """How numbers are written, and the phrases that several outputs share."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import polars as pl
 
@@ -66,3 +68,10 @@ def what_was_counted(attr: str | None) -> list[str]:
 
 def table_name(terms: str) -> str:
     return {"ngrams": "N-grams"}.get(terms, terms.capitalize())
+
+
+def control_lines(settings: Mapping[str, Any]) -> list[str]:
+    """What a comparison runs along, and what it holds equal."""
+    along, within = settings["along"], settings["within"]
+    lines = [f"Along:     {along}, whose upper and lower half give the counts"] * bool(along)
+    return lines + [f"Within:    each {' and '.join(within or ())}"] * bool(within)

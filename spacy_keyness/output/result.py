@@ -36,6 +36,9 @@ class Settings(TypedDict, total=False):
     stopwords: Any
     alpha: float
     cluster_by: str | None
+    within: list[str] | None
+    along: str | None
+    dedupe: bool
     sort: str
     sample: int | None
     window: int
@@ -73,9 +76,16 @@ class Result(Generic[OwnMeta]):
     table: pl.DataFrame
     meta: OwnMeta
     package: str
-    """The analysis's own, whose modules `view` and `charts` show its results."""
+    """The analysis's own, whose modules `view`, `charts` and `methods` show its results."""
     backdrop: tuple[pl.DataFrame, ...] = ()
     """For the charts alone: some rows that the table leaves out. Not all have a `form`."""
+
+    @property
+    def methods(self) -> str:
+        """One paragraph for a paper, from which the analysis can be repeated."""
+        if find_spec(f"{self.package}.methods") is None:
+            raise InputError(f"The result of {self.meta['analysis']} has no methods to describe.")
+        return " ".join(import_module(f"{self.package}.methods").methods(self.meta))
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas

@@ -7,13 +7,14 @@ from spacy_keyness.analyses import keywords
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, keywords_result
 from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.compare.comparison import Comparison, ComparisonOptions
+from spacy_keyness.compare.controls import compared_sides
 from spacy_keyness.compare.options import Selection
-from spacy_keyness.compare.sides import choose_sides
 from spacy_keyness.corpus.periods import Period
 from spacy_keyness.errors import OptionError
 from spacy_keyness.options import OUTPUT, option, takes
 from spacy_keyness.output.result import Result
 from spacy_keyness.paths import FilePath, written_whole
+from spacy_keyness.stats.measures import MEASURES
 from spacy_keyness.terms.count.minimum import USUAL_MIN_COUNT
 
 
@@ -80,7 +81,7 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
 
     with Run(keywords.__name__, options) as run:
         vega_script()
-        sides = choose_sides(run, options.target, options.reference, options)
+        sides = compared_sides(run, options.target, options.reference, options)
         # Altair loads here, and not whenever the command line lists its commands.
         from spacy_keyness.reporting.content import listed_rows
         from spacy_keyness.reporting.findings import findings_of, shown_sides, timeline_for
@@ -93,6 +94,8 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
         finder = comparison.finder
         if finder is None:
             options.refuse("period", "seed", reason="where both sides are lists. Leave it out.")
+            if options.test != "tokens" and not MEASURES[options.measure].interval:
+                options.refuse("alpha", reason="with no test and no interval. Leave it out.")
         timeline = timeline_for(finder.corpus, options.period, run.notes) if finder else None
         period = timeline and timeline.period
         every = keywords_result(run, comparison, Selection(top=0), period=period)

@@ -9,21 +9,19 @@ import polars as pl
 import polars.selectors as cs
 
 from spacy_keyness.analyses.keywords.charts import NOTES, Compared
-from spacy_keyness.analyses.keywords.rows import KEYWORD_SCHEMA
 from spacy_keyness.analyses.trend.charts import trend_panel
 from spacy_keyness.output.charts.bars import bar_panel
 from spacy_keyness.output.charts.labels import clipped, distinct_labels
 from spacy_keyness.output.charts.saving import spec_of
 from spacy_keyness.output.charts.style import PALETTE, records
+from spacy_keyness.output.names import public
 from spacy_keyness.output.phrasing import table_name
 from spacy_keyness.reporting.findings import Findings
 from spacy_keyness.reporting.listings import LEAST_TOGETHER, LINES, LONGEST_TERM, WINDOW, Listing
-from spacy_keyness.reporting.names import public
 
 _SIZES = {"wide": (520, 320), "narrow": (290, 300)}
 _BARS_EACH_WAY = 10
-_CSV_COLUMNS = [name for name in KEYWORD_SCHEMA if name not in ("low", "high")]
-_COLUMNS = [*_CSV_COLUMNS, "rank", "side", "name", "inflected"]
+_PAGE_COLUMNS = ["rank", "side", "name", "inflected"]
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 
 
@@ -86,9 +84,10 @@ class Content:
             )
         ]
         meta = findings.result.meta
+        shown = _csv_columns(findings.result.table)
         return {
-            "columns": _COLUMNS,
-            "csvColumns": _CSV_COLUMNS,
+            "columns": shown + _PAGE_COLUMNS,
+            "csvColumns": shown,
             "comparisons": comparisons,
             "sources": self._sources(list(sources)),
             "hasExcerpts": findings.excerpts,
@@ -115,6 +114,10 @@ class Content:
             + (f", {clipped(date, 20)}" if date and date not in (name or "") else "")
             for name, date in zip(fields["id"], dates, strict=True)
         ]
+
+
+def _csv_columns(rows: pl.DataFrame) -> list[str]:
+    return [name for name in rows.columns if name not in ("group", "low", "high", *_PAGE_COLUMNS)]
 
 
 def _specs(compared: Compared) -> dict[str, Any]:
@@ -144,6 +147,7 @@ def _table(listing: Listing) -> dict[str, Any]:
     cells = rows.with_columns(cs.float().fill_nan(None).round_sig_figs(6), side=sides)
     # The name is nearly always the form, and is then not sent twice.
     cells = cells.with_columns(name=pl.when(pl.col("name") != pl.col("form")).then("name"))
+    columns = _csv_columns(rows) + _PAGE_COLUMNS
     return {
         "kind": about["terms"],
         "name": table_name(about["terms"]),
@@ -151,7 +155,7 @@ def _table(listing: Listing) -> dict[str, Any]:
         "candidates": about["candidates"],
         "significant": about["significant"],
         "minCount": about["min_count"],
-        "rows": [list(map(_cell, row)) for row in cells.select(_COLUMNS).iter_rows()],
+        "rows": [list(map(_cell, row)) for row in cells.select(columns).iter_rows()],
         "charts": charts,
         "pointSides": compared.sides(points).to_list(),
     }

@@ -16,9 +16,9 @@ from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.periods import PERIODS, Timeline, timeline_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
+from spacy_keyness.output.names import public
 from spacy_keyness.output.result import Result
 from spacy_keyness.reporting.listings import Listing, cells_of, listings_of
-from spacy_keyness.reporting.names import public
 from spacy_keyness.terms.options import WordOptions
 
 MOST_GROUPS = 24

@@ -9,11 +9,12 @@ from spacy_keyness.analyses.profile.charts import CURVES, curve_panel, groups_le
 from spacy_keyness.analyses.trend.charts import trend_note
 from spacy_keyness.output.charts.page import Page
 from spacy_keyness.output.charts.saving import spec_of
+from spacy_keyness.output.names import public
 from spacy_keyness.output.result import Result
 from spacy_keyness.reporting import wording
 from spacy_keyness.reporting.content import Content, Extent
 from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.names import public
+from spacy_keyness.reporting.methods import page_methods
 
 MOST_BYTES = 4_900_000
 
@@ -37,7 +38,7 @@ def page_of(findings: Findings, title: str | None, notes: list[str]) -> tuple[by
         "excerpts": wording.excerpts_notice(findings),
         "trend_note": f"{trend_note(alpha)} A table's {leading} leading terms have intervals.",
         "vocabulary": vocabulary,
-        "methods": wording.methods(findings),
+        "methods": page_methods(findings.result),
         "notes": [public(note, _LONGEST_NOTE) for note in notes[:_MOST_NOTES]],
         "settings": wording.settings_and_versions(findings),
     }

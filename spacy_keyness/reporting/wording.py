@@ -1,29 +1,18 @@
-"""The page's prose: the answer, the methods paragraph, and what is left out."""
+"""The page's prose: the answer, the overview, and what is left out."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
 
-from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
-from spacy_keyness.analyses.keywords.view import tests_used
 from spacy_keyness.output.charts.labels import clipped
 from spacy_keyness.output.phrasing import counted, size_text, table_name
 from spacy_keyness.reporting.content import Extent
 from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.listings import LEAST_TOGETHER, LONGEST_TERM, ROLES, WINDOW, Listing
-from spacy_keyness.reporting.names import public_settings
-from spacy_keyness.stats.measures import MEASURES
+from spacy_keyness.reporting.listings import LONGEST_TERM, ROLES, Listing
+from spacy_keyness.reporting.settings import public_settings
 
 _OVERVIEW_TERMS, _GROUP_TERMS = 12, 8
-_COUNTED = {
-    "lemma": "lower-cased lemmas",
-    "lower": "lower-cased word forms",
-    "text": "word forms",
-    "stem": "stems",
-    "pos": "parts of speech",
-    "tag": "fine tags",
-}
 
 
 def title_of(findings: Findings) -> str:
@@ -142,87 +131,6 @@ def _settings(findings: Findings) -> dict[str, str]:
 def settings_and_versions(findings: Findings) -> dict[str, str]:
     meta = findings.result.meta
     return _settings(findings) | public_settings(meta["pipeline"] | meta["versions"])
-
-
-def methods(findings: Findings) -> str:
-    meta, settings = findings.result.meta, settings_and_versions(findings)
-    target, reference = (
-        side["name"] + size_text(side["words"], side["docs"]) for side in findings.sides[0]
-    )
-    if findings.has_groups:
-        target = f"each of {len(findings.sides):,} groups by {settings['by']}"
-        reference = findings.sides[0][1]["name"]
-    sentences = [
-        f"We compared {target} with {reference}, using spacy-keyness {settings['spacy-keyness']}."
-    ]
-    for name, which in (("where", "Documents"), ("against", "The reference's documents")):
-        if name in settings and settings[name] not in sentences[0]:
-            sentences.append(f"{which} were chosen by {settings[name]}.")
-    if meta["reference_words"] is None:
-        sentences.append(
-            "General-language rates came from wordfreq; a word that it lacks was given a rate of "
-            "one per million."
-        )
-    if "model_version" in settings:
-        sentences.append(
-            f"The texts were processed with spaCy {settings.get('spacy', '')} and its pipeline "
-            f"{settings['model']} {settings['model_version']}."
-        )
-    elif "spacy" in settings:
-        sentences.append(f"The texts were split into words with spaCy {settings['spacy']}.")
-    elif findings.corpus is not None:
-        sentences.append("The texts were used as they had been tokenised and tagged.")
-    sentences += _counting(findings, settings)
-    measure = meta["measure"]
-    source = MEASURES[measure].source and f" ({MEASURES[measure].source})"
-    prior = f", with {settings.get('background', 'the pooled counts')} as the prior"
-    effect = "" if measure == "log_ratio" else "; effect sizes are log ratios (Hardie 2014)"
-    sentences.append(
-        f"Terms were ranked by the measure {MEASURES[measure].label}{source}"
-        f"{prior if MEASURES[measure].uses_prior else ''}{effect}."
-    )
-    if not all(each.compared.has_reference for each in findings.listings[0]):
-        sentences.append("Phrases, which had no reference, were ranked by their cohesion (G²).")
-    sentences.append(_testing(meta, settings))
-    if findings.corpus is not None:
-        sentences.append(
-            f"Collocates occur at least {LEAST_TOGETHER} times within {WINDOW} words of a term, "
-            "and were ranked by G²."
-        )
-    return " ".join(sentences)
-
-
-def _counting(findings: Findings, settings: Mapping[str, str]) -> list[str]:
-    tables = [each.about for each in findings.all_listings]
-    kinds = {table["terms"] for table in tables}
-    sentences = [f"Words were counted as {_COUNTED[findings.result.meta['attr']]}."]
-    if "phrases" in kinds and "pattern" in settings:
-        sentences.append(f"Phrases were the matches of the patterns {settings['pattern']}.")
-    if "ngrams" in kinds and "n" in settings:
-        sentences.append(f"N-grams had {settings['n']} words.")
-    least = sorted({table["min_count"] for table in tables})
-    limits = [f"occur at least {counted(least[0], 'time')}"]
-    if least[-1] != least[0]:
-        limits = [f"occur at least {least[0]} to {least[-1]} times, depending on the table"]
-    if settings["min_docs"] != "1":
-        limits.append(f"be in at least {settings['min_docs']} documents")
-    if "pos" in settings:
-        limits.append(f"have the part of speech {settings['pos']}")
-    sentences.append(f"A term had to {' and '.join(limits)}.")
-    if "fold_nested" in settings:
-        sentences.append("Terms that hardly occur outside a longer phrase were left out.")
-    return sentences + (["Stop words were left out."] if "stopwords" in settings else [])
-
-
-def _testing(meta: KeywordsMeta, settings: Mapping[str, str]) -> str:
-    tests = tests_used(meta["test"], settings.get("cluster_by"))
-    if not tests:
-        return "Significance was not tested."
-    seed = "" if meta["test"] == "tokens" else f" (seed {settings['seed']})"
-    return (
-        f"The false discovery rate q came from {tests}{seed}, and a term with "
-        f"q ≤ {settings['alpha']} counted as significant."
-    )
 
 
 def left_out(findings: Findings, extent: Extent) -> list[str]:

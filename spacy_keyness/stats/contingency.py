@@ -153,3 +153,9 @@ def mutual_information(table: Table) -> Floats:
 def rate_difference(table: Table) -> Floats:
     """`a/n1 - b/n2`. Zeros need no care. It shows where the bulk of the text differs."""
     return divide(table.excess * table.total, table.n1 * table.n2)
+
+
+def scatter(squares: Floats, crossed: Floats, total: Floats, words: Floats, even: Floats) -> Floats:
+    """The sum of squares around some units' own rate, from Σx², Σxn, Σx, Σn and Σn²."""
+    rate = total / words
+    return np.maximum(divide(squares - 2 * rate * crossed + rate**2 * even, 1 - even / words**2), 0)

@@ -6,189 +6,217 @@ so that rare, common and bursty terms can share one null distribution; see docs/
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations, pairwise
-from math import ceil, comb
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from spacy_keyness.arrays import Floats
+from spacy_keyness.arrays import Floats, Ints, Mask, dense, membership
 from spacy_keyness.running import thread_map
-from spacy_keyness.stats.contingency import Table, divide
+from spacy_keyness.stats.contingency import divide, scatter
+from spacy_keyness.stats.labellings import Labellings, Singles, UnitLabels, shuffle_count
 
-Singles = NDArray[np.float32]
-Integers = NDArray[np.int64]
-
-_USUAL_LABELLINGS = 100, 1000
-_MOST_LABELLINGS = 20_000
-_WORK = 30_000_000  # terms × labellings; with many terms, few shuffles give a precise null
-_BLOCK = 1 << 17  # terms × labellings at a time, to stay in cache
+_CACHED = 1 << 16  # terms × labellings at a time, to stay in cache
+_BLOCK = 1 << 17  # entries, or terms × groups, that are prepared at a time
 _LEVELS, _LEVELS_PER_Z = 512, 48
-_POOL_ABOVE_UNITS, _POOL_ABOVE_ENTRIES, _POOLS = 4000, 4_000_000, 96
-_SPARSE_BELOW_SHARE = 1 / 20
+_POOL_ABOVE_UNITS, _POOL_ABOVE_ENTRIES = 4000, 4_000_000
 _MOST_SATURATION = 0.4
 _VARIANCE_FLOOR = 0.5
 
 
-def shuffle_units(
-    counts: sparse.csc_array | sparse.csr_array,
-    sizes: ArrayLike,
-    in_target: ArrayLike,
-    seed: int,
-    jobs: int,
-    alpha: float,
-) -> Floats:
-    """The work behind `significance.shuffle_q`."""
-    size = np.asarray(sizes, dtype=np.float64)
-    units = np.flatnonzero(size > 0)
-    side = np.asarray(in_target, dtype=bool)[units]
-    if side.all() or not side.any() or not counts.nnz:
-        return np.ones(counts.shape[1])
-    # Working from the smaller side is less work, and makes it immaterial which is the target.
-    side = side == (side[0] if 2 * side.sum() == len(side) else 2 * side.sum() < len(side))
-    rng = np.random.default_rng(seed)
-    is_large = len(units) > _POOL_ABOVE_UNITS or counts.nnz > _POOL_ABOVE_ENTRIES
-    per_pool = int(side.sum()) // _POOLS if is_large else 1
-    pools, side = _dealt(side, per_pool, rng) if per_pool > 1 else (np.arange(len(units)), side)
-    members = sparse.csr_array(
-        (np.ones(len(units), np.int32), (units.astype(np.int32), pools.astype(np.int32))),
-        shape=(len(size), len(side)),
-    )
-    by_term = sparse.csr_array(counts.T)
-    labellings = _Labellings.of(
-        size @ members, side, _labelling_count(by_term.shape[0], alpha), rng
-    )
-    blocks = list(_blocks(by_term, labellings.share.size))
-    levels = np.zeros(by_term.shape[0], dtype=np.intp)
-    jobs = max(jobs, 1)
+class Shuffled(NamedTuple):
+    levels: NDArray[np.int16]
+    """Groups × terms: the true statistic, negative for underuse; 0 if it may not be reported."""
+    q_by_level: Floats
+    shuffles: int
 
-    def tally(job: int) -> Integers:
-        histogram = np.zeros((labellings.share.size, _LEVELS), dtype=np.int64)
+    def q(self, group: int = 0) -> Floats:
+        return self.q_by_level.take(np.abs(self.levels[group]))
+
+
+def shuffle(
+    counts: Any,
+    sizes: ArrayLike,
+    labels: UnitLabels,
+    rows: Ints | None = None,
+    is_shared: Mask | None = None,
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    alpha: float = 0.05,
+) -> Shuffled:
+    """Test each column of a matrix of counts. All groups' terms are one list of findings.
+
+    `rows` has each row's unit, or -1, if the rows are not just the units. A row that `is_shared`
+    holds text that another side has too: it is shuffled, but cannot make a finding.
+
+    The result depends on the order of the units and on `seed`, but not on the order of the terms,
+    on `jobs` or on which side is the target. Empty units are left out. `alpha` only makes sure
+    that there are enough shuffles for q to get that low.
+    """
+    row_sizes = np.asarray(sizes, dtype=np.float64)
+    rows = np.arange(len(row_sizes)) if rows is None else rows
+    size = row_sizes @ membership(rows, len(labels.group))
+    levels = np.zeros((labels.groups, counts.shape[1]), np.int16)
+    units = np.flatnonzero(size > 0)
+    units = units[labels[units].informative()] if len(units) else units
+    if not len(units) or not counts.nnz:
+        return Shuffled(levels, np.ones(1), 0)
+    given = labels[units]
+    labels = replace(
+        given.from_smaller_side(), stratum=np.unique(given.stratum, return_inverse=True)[1]
+    )
+    turn = 1 if labels.group[0] == given.group[0] else -1
+    rng = np.random.default_rng(seed)
+    pools = np.full(len(size), -1)
+    pools[units] = np.arange(len(units))
+    if len(units) > _POOL_ABOVE_UNITS or counts.nnz > _POOL_ABOVE_ENTRIES:
+        pools[units], labels = labels.pooled(rng)
+    pools = np.where(rows >= 0, pools.take(rows), -1)
+    members, by_term = membership(pools), sparse.csr_array(counts.T)
+    wanted = shuffle_count(by_term.shape[0], labels, alpha)
+    labellings = Labellings.of(labels, row_sizes @ members, wanted, rng)
+    own = None
+    if is_shared is not None and row_sizes[is_shared].any():
+        own = membership(np.where(is_shared, -1, pools), members.shape[1])
+        own_size = row_sizes @ own
+    blocks = list(_blocks(by_term, labels.groups))
+
+    def tally(job: int) -> Ints:
+        histogram = np.zeros((labellings.shuffles, _LEVELS), dtype=np.int64)
         for block in blocks[job::jobs]:
             # Pooled a block at a time, so that the whole matrix is never copied.
-            pooled = by_term[block] @ members
+            found = by_term[block]
+            pooled = found @ members
             pooled.sort_indices()
-            levels[block] = _tally_block(pooled, labellings, histogram)
+            # A term of one unit alone can show nothing, and would only add noise to the null.
+            terms = np.flatnonzero(np.diff(pooled.indptr) > 1)
+            if len(terms):
+                pooled = pooled if len(terms) == pooled.shape[0] else pooled[terms]
+                unshared = None if own is None else ((found @ own)[terms], own_size)
+                true = _tally_block(pooled, unshared, labellings, histogram)
+                levels[:, block.start + terms] = turn * true.T
         return histogram
 
-    with thread_map(jobs) as run:
-        histogram = np.add.reduce(list(run(tally, range(jobs))))
-    return _q_by_level(histogram, levels)[levels]
+    with thread_map(jobs) as mapped:
+        histogram = np.add.reduce(list(mapped(tally, range(jobs))))
+    return Shuffled(levels, _q_by_level(histogram, np.abs(levels).ravel()), labellings.shuffles)
 
 
-def _dealt(
-    side: NDArray[np.bool_], per_pool: int, rng: np.random.Generator
-) -> tuple[NDArray, NDArray[np.bool_]]:
-    """Each unit's pool, and each pool's side. Equal pools are as exchangeable as units."""
-    dealt = rng.permutation(len(side))
-    first, second = int(side.sum()) // per_pool, int((~side).sum()) // per_pool
-    on_side = side[dealt]
-    pools = np.empty(len(side), np.intp)
-    pools[dealt] = np.where(
-        on_side, np.cumsum(on_side) % first, first + np.cumsum(~on_side) % second
-    )
-    return pools, np.arange(first + second) < first
-
-
-def _labelling_count(terms: int, alpha: float) -> int:
-    """No q can be below one over this, so a small alpha needs more."""
-    usual = int(np.clip(_WORK // terms, *_USUAL_LABELLINGS))
-    return min(max(usual, ceil(5 / alpha)), _MOST_LABELLINGS)
-
-
-@dataclass(frozen=True)
-class _Labellings:
-    size: Floats
-    side: NDArray[np.bool_]
-    weight: Floats
-    """Below 1 for a unit longer than most: it tells more than they do, but not in proportion."""
-    labels: Singles | sparse.csr_array
-    """Units × labellings, 1 for the smaller side. The first labelling is the true one."""
-    share: Singles
-    """The smaller side's share of the weighted words, for each labelling."""
-
-    @classmethod
-    def of(
-        cls, size: Floats, side: NDArray[np.bool_], wanted: int, rng: np.random.Generator
-    ) -> "_Labellings":
-        true = tuple(np.flatnonzero(side))
-        units, few = len(side), len(true)
-        if comb(units, min(few, 20)) <= wanted:
-            others = np.array([pick for pick in combinations(range(units), few) if pick != true])
-        else:
-            others = np.array([rng.choice(units, few, replace=False) for _ in range(wanted - 1)])
-        picks = np.vstack([true, others]).astype(np.int32)
-        starts = np.arange(0, picks.size + 1, few, dtype=np.int32)
-        labels = sparse.csc_array(
-            (np.ones(picks.size, dtype=np.float32), picks.ravel(), starts), (units, len(picks))
-        ).tocsr()
-        weight = np.sqrt(np.minimum(np.quantile(size, 0.75) / size, 1))
-        share = np.clip((weight * size)[picks].sum(axis=1) / (weight @ size), 1e-9, 1 - 1e-7)
-        is_sparse = few < units * _SPARSE_BELOW_SHARE
-        return cls(
-            size, side, weight, labels if is_sparse else labels.toarray(), share.astype(np.float32)
-        )
-
-
-def _blocks(by_term: sparse.csr_array, labellings: int) -> Iterator[slice]:
+def _blocks(by_term: Any, groups: int) -> Iterator[slice]:
     """Runs of terms of about equal work."""
-    work = by_term.indptr + np.arange(len(by_term.indptr)) * labellings
+    work = by_term.indptr + np.arange(len(by_term.indptr)) * max(groups, 64)
     starts = np.searchsorted(work, np.arange(0, work[-1], _BLOCK))
     for start, stop in pairwise(np.unique(np.append(starts, by_term.shape[0]))):
         yield slice(start, stop)
 
 
-def _tally_block(counts: sparse.csr_array, labellings: _Labellings, histogram: Integers) -> NDArray:
-    """Add some terms' statistics to each labelling's histogram, and return the true ones."""
-    result = np.zeros(counts.shape[0], dtype=np.intp)
-    # A term of one unit alone can show nothing, and would only add noise to the null.
-    testable = np.diff(counts.indptr) > 1
-    if not testable.any():
-        return result
-    if not testable.all():
-        counts = counts[testable]
-    holders = np.diff(counts.indptr)
+def _tally_block(
+    counts: Any, unshared: tuple[Any, Floats] | None, labellings: Labellings, histogram: Ints
+) -> Ints:
+    """Add some terms' statistics to each shuffle's histogram. Gives the true ones, by group."""
+    holders, unit = np.diff(counts.indptr), counts.indices.astype(np.intp)
+    labels, strata = labellings.labels, labellings.strata
 
     def by_term(values: NDArray) -> Floats:
         return np.add.reduceat(values, counts.indptr[:-1], dtype=np.float64)
 
-    unit = counts.indices.astype(np.intp)
-    size, on_side, raw_total = labellings.size[unit], labellings.side[unit], by_term(counts.data)
-    # Counts up to about the expected one pass nearly whole; a burst counts as its logarithm.
-    knee = 1 + size * np.repeat(raw_total / labellings.size.sum(), holders)
-    weight = labellings.weight[unit]
-    damped = weight * knee * np.log((1 + counts.data / knee).astype(np.float32))
+    def matrix_of(values: NDArray) -> Any:
+        return sparse.csr_array(
+            (values.astype(np.float32), counts.indices, counts.indptr), counts.shape
+        )
 
-    total = by_term(damped)
+    size, weight = labellings.size[unit], labellings.weight[unit]
+    damped = weight * counts.data
+    # Damping takes more from short units than from long ones, which would pass for a difference.
+    if not labellings.is_uneven:
+        # Counts up to about the expected one pass nearly whole; a burst counts as its logarithm.
+        knee = 1 + size * np.repeat(by_term(counts.data) / labellings.size.sum(), holders)
+        damped = weight * knee * np.log((1 + counts.data / knee).astype(np.float32))
+    values, total = matrix_of(damped), by_term(damped)
+    totals = values @ strata if labels.stratum.any() else total.astype(np.float32)[:, None]
     words = labellings.weight * labellings.size
-    rate = total / words.sum()
-    even = rate**2 * (words @ words)
-    scatter = np.maximum(by_term(damped**2) - 2 * rate * by_term(damped * weight * size) + even, 0)
-    poisson = (labellings.weight @ words) / words.sum()
-    variance = scatter / total / (1 - (words @ words) / words.sum() ** 2)
-    variance += _VARIANCE_FLOOR * poisson
-    saturation = np.minimum(even / (even + scatter), _MOST_SATURATION)
+    stratum_words, squares = words @ strata, words**2 @ strata
+    rates = totals * (1 / stratum_words)
+    even = rates**2 @ squares
+    crossed = (rates * (matrix_of(damped * weight * size) @ strata)).sum(axis=1)
+    residual = np.maximum(by_term(damped**2) - 2 * crossed + even, 0)
+    freedom = 1 - (squares / stratum_words).sum() / words.sum()
+    floor = _VARIANCE_FLOOR * (labellings.weight @ words) / words.sum()
+    variance = residual / total / freedom + floor
+    saturation = np.minimum(even / (even + residual), _MOST_SATURATION)
+    variance *= _narrowing(labels, words)
 
-    values = sparse.csr_array(
-        (damped.astype(np.float32), counts.indices, counts.indptr), counts.shape
-    )
-    sums = values @ labellings.labels
-    excess = sums.toarray() if sparse.issparse(sums) else sums
-    excess -= np.outer(total.astype(np.float32), labellings.share)
-    levels = _levels(excess, labellings.share, total, saturation, variance)
-    histogram_cells = levels + np.arange(levels.shape[1]) * _LEVELS
-    np.add.at(histogram.reshape(-1), histogram_cells.ravel(), 1)
+    firsts = np.arange(labellings.shuffles).repeat(labels.groups) * _LEVELS
+    true, step = np.empty((len(total), labels.groups)), max(_CACHED // len(firsts), 1)
+    for start in range(0, len(total), step):
+        own = slice(start, start + step)
+        expected, share = totals[own] @ labellings.share, labellings.share
+        excess = dense(values[own] @ labellings.matrix)
+        excess -= expected
+        if len(share) > 1:
+            share = expected / total[own, None].astype(np.float32)
+        share = np.clip(share, 1e-9, 1 - 1e-7)
+        levels = _levels(excess, share, total[own], saturation[own], variance[own])
+        np.add.at(histogram.reshape(-1), (levels + firsts).ravel(), 1)
+        true[own] = levels[:, : labels.groups] * np.sign(excess[:, : labels.groups])
+    credit = _credit(counts, unshared, labellings)
+    return (true * np.maximum(credit * np.sign(true), 0)).astype(np.int16)
 
-    # Only a difference that the raw counts show too, in more than one unit, may be reported.
-    a, side_size = by_term(counts.data * on_side), labellings.size @ labellings.side
-    direction = np.sign(
-        Table(a, raw_total - a, side_size, labellings.size.sum() - side_size).excess
-    )
-    support = np.where(direction > 0, by_term(on_side), by_term(~on_side))
-    result[testable] = levels[:, 0] * ((direction * excess[:, 0] > 0) & (support > 1))
-    return result
+
+def _credit(counts: Any, unshared: tuple[Any, Floats] | None, labellings: Labellings) -> Floats:
+    """Terms × groups: how much of the true statistic may be reported, negative for underuse.
+
+    The raw counts must show the difference too, in more than one unit, and without shared text.
+    """
+    labels, size, truth = labellings.labels, labellings.size, labellings.truth
+    is_high = truth if (labels.value == 1).all() else truth > np.average(labels.value, weights=size)
+    excess = _raw_excess(counts, size, labellings)
+    credit = np.sign(excess)
+    high = dense(counts.sign() @ is_high)
+    credit *= np.where(excess > 0, high, np.diff(counts.indptr)[:, None] - high) > 1
+    if labellings.is_uneven:
+        credit *= _allowance(counts, size, is_high, excess)
+    if unshared is not None:
+        credit *= np.clip(divide(_raw_excess(*unshared, labellings), excess), 0, 1)
+    return credit
+
+
+def _raw_excess(counts: Any, size: Floats, labellings: Labellings) -> Floats:
+    """Terms × groups: each count above the expected one, over the root of the term's total."""
+    truth, strata = labellings.truth, labellings.strata
+    shares = divide(dense(strata.multiply(size[:, None]).T @ truth), (size @ strata)[:, None])
+    totals = counts @ strata
+    excess = np.round(dense(counts @ truth) - totals @ shares, 3)
+    return divide(excess, np.sqrt(totals.sum(axis=1))[:, None])
+
+
+def _allowance(counts: Any, size: Floats, is_high: Any, direction: Floats) -> Floats:
+    """Terms × groups: how far overuse by the side of shorter units shrinks, by its own scatter.
+
+    Shuffles mix long and short units, and so cannot show that a side of short ones is the burstier.
+    """
+    terms = counts.astype(np.float64)
+    sums = [terms.power(2), terms.multiply(size).tocsr(), terms, size[None], size[None] ** 2]
+    wholes = [each.sum(axis=1)[:, None] for each in sums]
+    highs = [dense(each @ is_high) for each in sums]
+    lows = [whole - high for whole, high in zip(wholes, highs, strict=True)]
+    share, floor = highs[3] / wholes[3], _VARIANCE_FLOOR * wholes[2]
+    own = scatter(*highs) * (1 - share) / share + scatter(*lows) * share / (1 - share)
+    factor = np.sqrt(np.minimum((scatter(*wholes) + floor) / (own + floor), 1))
+    is_shorter = share * len(size) < is_high.sum(axis=0)
+    return np.where((direction > 0) == is_shorter, factor, 1)
+
+
+def _narrowing(labels: UnitLabels, words: Floats) -> float:
+    """Values between 0 and 1 vary less than two sides with their mean would."""
+    if (labels.value == 1).all():
+        return 1
+    mean = np.average(labels.value, weights=words)
+    return float(np.average((labels.value - mean) ** 2, weights=words) / (mean * (1 - mean)))
 
 
 def _levels(
@@ -222,7 +250,7 @@ def _levels(
     return np.sqrt(deviance, out=deviance).astype(np.int32)
 
 
-def _q_by_level(histogram: Integers, levels: NDArray) -> Floats:
+def _q_by_level(histogram: Ints, levels: NDArray) -> Floats:
     """The false discovery rate at each level: terms beyond it by chance, over those observed."""
     beyond = histogram[:, ::-1].cumsum(axis=1)[:, ::-1]
     by_chance = beyond.mean(axis=0)
@@ -230,7 +258,6 @@ def _q_by_level(histogram: Integers, levels: NDArray) -> Floats:
     rates = divide(by_chance, beyond, otherwise=1)
     rates[:, 0] = 1
     # Terms move together, so a shuffle too can seem to have discoveries. No q may be below the
-    # share of labellings that do as well as the true one: this makes the test exact when
-    # nothing differs.
+    # share of shuffles that do as well as the truth: so the test is exact when nothing differs.
     best = rates.min(axis=1)
     return np.maximum(np.minimum.accumulate(rates[0]), np.mean(best <= best[0]))

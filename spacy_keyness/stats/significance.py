@@ -1,17 +1,15 @@
 """Which terms differ by more than chance: q-values from shuffling documents, or from tokens."""
 
+from collections.abc import Sequence
 from math import comb
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spacy_keyness.arrays import Floats
-from spacy_keyness.stats.contingency import Table, deviance
+from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.stats.contingency import Table, deviance, divide, scatter
 from spacy_keyness.stats.exact import fisher_log_p
-
-if TYPE_CHECKING:
-    from scipy.sparse import csc_array, csr_array
 
 _LEAST_EXPECTED = 5
 _FEWEST_UNITS = 3
@@ -68,21 +66,39 @@ def segment_length(target_size: int, reference_size: int) -> int:
     return max(min(max(smaller // 50, 100), smaller // 10), 1)
 
 
-def shuffle_q(
-    counts: "csc_array | csr_array",
-    sizes: ArrayLike,
-    in_target: ArrayLike,
-    *,
-    seed: int = 0,
-    jobs: int = 1,
-    alpha: float = 0.05,
-) -> Floats:
-    """A q-value for each column of a units × terms matrix, from shuffling the units' sides.
+def scatter_p(counts: Any, sizes: Ints, listed: Floats, listed_size: float) -> Floats:
+    """p-values for a text's terms × units against a list's counts, which have no units.
 
-    It depends on the order of the units and on `seed`, but not on the order of the terms, on
-    `jobs` or on which side is the target. Empty units are left out. `alpha` only makes sure that
-    there are enough shuffles for q to get that low.
+    G² is divided by the term's scatter between the text's units, and its root referred to t. The
+    text cannot show a burst in the list's own documents, so only its overuse is tested.
     """
-    from spacy_keyness.stats.shuffling import shuffle_units
+    from scipy.special import stdtr
 
-    return shuffle_units(counts, sizes, in_target, seed, jobs, alpha)
+    counts, words = counts.astype(np.float64), sizes.astype(np.float64)
+    a, units = counts.sum(axis=1), np.count_nonzero(words)
+    if units < _FEWEST_UNITS:
+        return np.ones(len(a))
+    table = Table(a, listed, words.sum(), listed_size)
+    spread = scatter(counts.power(2).sum(axis=1), counts @ words, a, words.sum(), words @ words)
+    root = np.sqrt(deviance(table) / np.maximum(divide(spread, a), 1))
+    holders = np.diff(counts.indptr)
+    # The scatter of a rare term is known from the few units that hold it.
+    freedom = np.maximum(np.minimum(units, 2 * holders) - 1, 1)
+    return np.where((table.excess > 0) & (holders > 1), 2 * stdtr(freedom, -root), 1)
+
+
+def family_q(tests: Sequence[Floats]) -> list[Floats]:
+    """The q-values of several tests as one family, by Benjamini and Bogomolov's method.
+
+    A test is admitted by its lowest q, corrected over the tests. Its q-values are then multiplied
+    by the number of tests over the number admitted.
+    """
+    count = len(tests)
+    factors = count / np.arange(1, count + 1)
+    admitting = np.sort([q.min(initial=1) for q in tests]) * factors
+    family = []
+    for q in tests:
+        distinct, places = np.unique(q, return_inverse=True)
+        lowest = np.maximum(np.outer(distinct, factors), admitting).min(axis=1)
+        family.append(np.minimum(lowest, 1).take(places))
+    return family

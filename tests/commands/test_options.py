@@ -16,6 +16,7 @@ from corpora import addresses
 import spacy_keyness as sk
 from spacy_keyness.cli.app import commands
 from spacy_keyness.cli.command import Command
+from spacy_keyness.options import OUTPUT
 from spacy_keyness.read.formats import FORMATS
 from spacy_keyness.read.options import FormatName
 from spacy_keyness.stats.association import ASSOCIATIONS, AssociationName
@@ -28,6 +29,8 @@ VALUES = {
     "where": "year>=2003",
     "against": "year<2003",
     "by": "party",
+    "within": "decade",
+    "along": "year",
     "period": "decade",
     "terms": "ngrams",
     "n": "4",
@@ -82,7 +85,7 @@ PROMISES = {"cache", "install", "quiet", "clear", "skip_bad", "date_order", "sch
 CALLS = [
     "keywords texts.keyness --where=party=Republican",
     "keywords texts.keyness general",
-    "keywords texts.keyness words.tsv",
+    "keywords texts.keyness words.tsv --where=party=Republican",
     "keywords list.tsv other.tsv",
     "freq texts",
     "freq table.csv",
@@ -110,11 +113,25 @@ HOLDS_ALREADY = {
     "collocates texts.keyness the --by=president": {"terms"},
     "trend texts.keyness people": {"terms"},
     "keywords texts.keyness general": {"test"},
-    "report list.tsv other.tsv --output=page.html": {"excerpts"},
+    "keywords list.tsv other.tsv": {"test"},
+    "report list.tsv other.tsv --output=page.html": {"excerpts", "test"},
     "index texts.keyness --output=copy.keyness": {"config"},
     "info texts.keyness": {"config"},
     "tag texts.keyness": {"config"},
 }
+NO_ANALYSES = {"index", "tag", "cache"}
+PARAGRAPH = re.compile(r"^We .*, using spacy-keyness .*\n", re.MULTILINE)
+# The calls above refuse these options.
+BESIDE_ANOTHER = [
+    ("keywords list.tsv other.tsv --measure=chi2", "yates"),
+    ("keywords list.tsv other.tsv --measure=simple_maths", "smoothing"),
+    ("keywords list.tsv other.tsv --measure=fightin", "prior_size"),
+    ("keywords texts.keyness --by=party --measure=fightin --terms=words", "background"),
+    ("keywords texts.keyness general --measure=lrc --terms=words", "alpha"),
+    ("freq texts.keyness --terms=ngrams", "skip_function_words"),
+    ("kwic texts.keyness people --sample=3", "seed"),
+    ("freq texts.keyness --terms=ngrams", "n"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -142,23 +159,33 @@ def folder(tmp_path_factory):
     corpus.save(folder / "texts.keyness")
     for name, party in (("list", "Republican"), ("other", "Democratic")):
         sk.freq(corpus.where(party=party), top=0).save(folder / f"{name}.tsv")
-    sk.freq(corpus.where(year=2003), top=0, terms="words").save(folder / "words.tsv")
+    sk.freq(corpus.where("year<2001"), top=0, terms="words").save(folder / "words.tsv")
     return folder
 
 
 def outcome(keyness, words):
-    """All that a command gives, but for its echo of the options."""
+    """All that a command gives, but for its echo of the options; and its methods, if any."""
     for name in ("page.html", "other.json", "chart.html"):
         Path(name).unlink(missing_ok=True)
     as_json = words[0] not in ("report", "tag") and "--format" not in words
-    ran = keyness(*words, *["--format", "json"] * as_json)
+    asks = ["--methods"] * (words[0] not in NO_ANALYSES)
+    ran = keyness(*words, *asks, *["--format", "json"] * as_json)
     if ran.status:
-        return ran.is_one_line_error() and None
-    shown = json.loads(ran.out) if ran.out.startswith("{") else {"meta": {}, "text": ran.out}
+        return ran.is_one_line_error() and None, None
+    # Wherever the data goes, the paragraph must come once.
+    (methods,) = PARAGRAPH.findall(ran.out + ran.err) if asks else [None]
+    text = PARAGRAPH.sub("", ran.out)
+    shown = json.loads(ran.out) if text.startswith("{") else {"meta": {}, "text": text}
     shown["meta"].pop("settings", None)
     if words[0] == "report" and Path("page.html").exists():
         shown["page"] = Path("page.html").read_text("utf-8").partition("spacy-keyness")[0]
-    return shown, Path("chart.html").exists()
+    return (shown, Path("chart.html").exists()), methods
+
+
+def with_option(words, known):
+    value = [] if known.kinds == (bool,) else [VALUES[known.name]]
+    others = [word for word in words if not word.startswith(f"{known.flag}=")]
+    return [*others, known.flag, *value]
 
 
 def test_the_walk_has_every_command():
@@ -166,19 +193,33 @@ def test_the_walk_has_every_command():
 
 
 @pytest.mark.parametrize("call", CALLS)
-def test_every_option_takes_effect_or_is_refused(keyness, folder, monkeypatch, call):
+def test_every_option_takes_effect_and_is_in_the_methods_or_is_refused(
+    keyness, folder, monkeypatch, call
+):
     monkeypatch.chdir(folder)
     words = call.split()
-    usual = outcome(keyness, words)
+    usual, usual_methods = outcome(keyness, words)
     assert usual
-    dropped = set()
+    dropped, untold = set(), set()
     for known in Command(words[0]).options:
-        if known.name not in PROMISES and (known.flags or not known.is_argument):
-            value = [] if known.kinds == (bool,) else [VALUES[known.name]]
-            others = [word for word in words if not word.startswith(f"{known.flag}=")]
-            if outcome(keyness, [*others, known.flag, *value]) == usual:
+        if known.name not in {*PROMISES, "methods"} and (known.flags or not known.is_argument):
+            found, methods = outcome(keyness, with_option(words, known))
+            if found == usual:
                 dropped.add(known.name)
+            elif methods and methods == usual_methods and known.panel != OUTPUT:
+                untold.add(known.name)
     assert dropped == HOLDS_ALREADY.get(call, set())
+    assert not untold
+
+
+@pytest.mark.parametrize(("call", "name"), BESIDE_ANOTHER)
+def test_an_option_that_needs_another_is_in_the_methods(keyness, folder, monkeypatch, call, name):
+    monkeypatch.chdir(folder)
+    words = call.split()
+    (known,) = (known for known in Command(words[0]).options if known.name == name)
+    usual, changed = outcome(keyness, words), outcome(keyness, with_option(words, known))
+    assert usual[0][0]["rows"] != changed[0][0]["rows"]
+    assert usual[1] != changed[1]
 
 
 @pytest.mark.parametrize("command", commands())

@@ -116,7 +116,7 @@ def test_results_depend_on_neither_file_order_nor_jobs_nor_top(speeches, tmp_pat
         shutil.copy(file, tmp_path / file.parent.name / f"x{names.random()}.txt")
     assert_frame_equal(sk.keywords(tmp_path, where="folder=democratic", top=0, jobs=1).table, usual)
     top = sk.keywords(speeches, where="party=Democratic", top=7).table
-    assert_frame_equal(top.head(7), usual.head(7))
+    assert_frame_equal(top.head(7), usual.filter("significant").head(7))
 
 
 def test_random_halves_have_no_keywords_though_the_usual_test_finds_many(sotu):
@@ -133,12 +133,13 @@ def test_random_halves_have_no_keywords_though_the_usual_test_finds_many(sotu):
     assert min(found["tokens"]) > 10
 
 
-def test_groups_are_each_what_a_run_of_their_own_gives(sotu):
-    grouped = sk.keywords(sotu, by="president", top=5)
+def test_groups_have_the_counts_and_scores_of_a_run_of_their_own(sotu):
+    grouped = sk.keywords(sotu, by="president", top=0)
     assert len(grouped.meta["groups"]) == 5
     for group in grouped.meta["groups"]:
-        alone = sk.keywords(sotu, where={"president": group["group"]}, top=5)
-        assert_frame_equal(grouped.table.filter(group=group["group"]).drop("group"), alone.table)
+        alone = sk.keywords(sotu, where={"president": group["group"]}, top=0)
+        own = grouped.table.filter(group=group["group"]).drop("group", "q", "significant")
+        assert_frame_equal(own, alone.table.drop("q", "significant"))
         assert group["test"] == alone.meta["test"]
 
 
@@ -156,7 +157,7 @@ def test_one_speakers_habits_are_not_a_partys(sotu):
     )
     assert len(by_document) > 10
     assert len(by_speaker) == 0
-    assert "too few" in by_speaker.meta["notes"][0]
+    assert "too few" in " ".join(by_speaker.meta["notes"])
 
 
 def test_the_targets_documents_leave_the_reference(speeches, sotu):
@@ -164,7 +165,7 @@ def test_the_targets_documents_leave_the_reference(speeches, sotu):
     for sides in ((speeches / "democratic", speeches), (sotu.where(party="Democratic"), sotu)):
         result = sk.keywords(*sides)
         assert_frame_equal(result.table, expected.table)
-        assert "taken out of the reference" in result.meta["notes"][-1]
+        assert "taken out of the reference" in " ".join(result.meta["notes"])
 
 
 def test_short_texts_that_read_the_same_by_chance_stay_in_the_reference():

@@ -23,7 +23,7 @@ def test_horoscopes_against_the_bible():
     result = sk.keywords(lists / "horoscopes-1.tsv", lists / "kjv.tsv", measure="fightin", top=0)
     assert "your" in result.table["term"][:5]
     assert "unto" in result.table["term"][-10:]
-    assert (result.meta["reference_words"], result.meta["test"]) == (935_960, "tokens")
+    assert (result.meta["reference_words"], result.meta["test"]) == (935_960, "none")
 
 
 def test_gormans_ladder_with_a_background():

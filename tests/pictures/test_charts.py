@@ -31,11 +31,10 @@ def marks(svg, kind):
 
 
 def test_bars_show_both_ends_and_set_apart_what_is_not_significant(parties):
-    result = sk.keywords(*parties, terms="words")
-    both = [
-        *result.table.rows(named=True),
-        *sk.keywords(*parties, terms="words", under=True).table.rows(named=True)[::-1],
-    ]
+    result, under = (
+        sk.keywords(*parties, terms="words", alpha=0.005, under=under) for under in (False, True)
+    )
+    both = result.table.vstack(under.table).sort("score", descending=True).rows(named=True)
     svg = drawn(result.plot())
     names = [{"men": "man"}.get(row["form"], row["form"]) for row in both]
     assert [text for text in texts(svg) if text in names] == names

@@ -176,7 +176,7 @@ def test_the_methods_give_the_settings_and_versions(party_report, parties):
         "en_core_web_sm 3.",
         "at least 5 times",
         "Dunning 1993",
-        "shuffling whole documents",
+        "shuffled whole documents",
         "q ≤ 0.05",
     ):
         assert fact in methods

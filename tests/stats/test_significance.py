@@ -9,13 +9,14 @@ import pytest
 from corpora import addresses
 from scipy import sparse, stats
 
-from spacy_keyness.stats import shuffling
+from spacy_keyness.stats import labellings
 from spacy_keyness.stats.contingency import Table
+from spacy_keyness.stats.labellings import UnitLabels
+from spacy_keyness.stats.shuffling import shuffle
 from spacy_keyness.stats.significance import (
     benjamini_hochberg,
     can_reach,
     segment_length,
-    shuffle_q,
     token_p,
     token_q,
 )
@@ -51,9 +52,15 @@ def planted(documents, share, seed=0):
     return sparse.csr_array(rng.poisson(means)), sizes, in_target
 
 
+def shuffle_q(counts, sizes, in_target, **options):
+    group = np.asarray(in_target, int) - 1
+    labels = UnitLabels(group, np.ones(len(group)), np.zeros(len(group), int))
+    return shuffle(counts, sizes, labels, **options).q()
+
+
 @pytest.fixture
 def few_shuffles(monkeypatch):
-    monkeypatch.setattr(shuffling, "_USUAL_LABELLINGS", (100, 100))
+    monkeypatch.setattr(labellings, "_USUAL_SHUFFLES", (100, 100))
 
 
 def test_benjamini_hochberg_agrees_with_scipy():

@@ -15,13 +15,16 @@ from spacy_keyness.analyses.keywords.rows import Shown
 from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.analyses.searching import MAX_WINDOW, OneTermOptions, note_absence, search_for
 from spacy_keyness.arrays import Ints
-from spacy_keyness.compare.design import Designer
-from spacy_keyness.compare.options import Alpha, CandidateOptions, Seed, Selection
+from spacy_keyness.compare.controls import ControlOptions, compared_sides
+from spacy_keyness.compare.design import Designer, TestMeta
+from spacy_keyness.compare.options import Alpha, CandidateOptions, Seed, Selection, Under
 from spacy_keyness.compare.scoring import Scores
-from spacy_keyness.compare.sides import SideOptions, Sides, choose_sides
+from spacy_keyness.compare.sides import Sides
 from spacy_keyness.compare.texts import text_candidates
+from spacy_keyness.corpus.copies import copies_in
 from spacy_keyness.corpus.opening import open_corpus
 from spacy_keyness.errors import OptionError, check_choice
+from spacy_keyness.notes import Notes
 from spacy_keyness.options import COUNTING, option, takes
 from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.stats.association import ASSOCIATIONS
@@ -35,7 +38,14 @@ from spacy_keyness.terms.search.windows import Walk, Window, walk_part, walked_t
 
 
 class CollocatesOptions(
-    Question, Seed, Alpha, NeighbourOptions, OneTermOptions, SideOptions, panel=COUNTING
+    Question,
+    Under,
+    Seed,
+    Alpha,
+    NeighbourOptions,
+    OneTermOptions,
+    ControlOptions,
+    panel=COUNTING,
 ):
     """Which words keep a term company?"""
 
@@ -80,7 +90,7 @@ class CompanyMeta(TypedDict):
     test: str
 
 
-class WindowCounts(TypedDict):
+class WindowCounts(TestMeta):
     hits: int
     window_words: int
     min_count: NotRequired[int]
@@ -108,18 +118,21 @@ def collocates(options: CollocatesOptions) -> Result[CollocatesMeta]:
     right = options.window if options.right is None else options.right
     if not left + right:
         raise OptionError("The window holds no word. Give --window, --left or --right 1 or more.")
-    testing = options.part(CandidateOptions) if options.by or options.against else None
+    testing = options.part(CandidateOptions) if options.has_sides else None
     if testing is None:
         check_choice("--measure", options.measure, ASSOCIATIONS)
-        options.refuse("alpha", "seed", reason="where nothing is tested. Add --by or --against.")
+        reason = "where nothing is tested. Add --by, --against or --along."
+        options.refuse("alpha", "seed", "within", "cluster_by", "under", reason=reason)
     with Run(__package__, options) as run:
-        sides = testing and choose_sides(run, options.corpus, None, options)
-        texts = (sides and sides.corpus) or open_corpus(run, options.corpus, options.where)
+        sides = testing and compared_sides(run, options.corpus, None, options)
+        texts = (sides and sides.corpus) or open_corpus(
+            run, options.corpus, options.where, dedupe=options.dedupe
+        )
         finder, (query,) = search_for(run, options, texts, [options.term])
         job = Walk(query, finder.corpus.store.kinds, Window(left, right))
         if sides and testing:
-            designer = Designer(finder.corpus, testing, run.notes, fallback="none")
-            table, found = _compared(finder, job, sides, options, designer)
+            sides = replace(sides, corpus=finder.corpus)
+            table, found = _compared(finder, job, sides, options, testing, run.notes)
         else:
             table, found = _of_corpus(finder, job, options)
         if not found["hits"]:
@@ -144,7 +157,12 @@ def _of_corpus(
 
 
 def _compared(
-    finder: TermFinder, job: Walk, sides: Sides, options: NeighbourOptions, designer: Designer
+    finder: TermFinder,
+    job: Walk,
+    sides: Sides,
+    options: NeighbourOptions,
+    testing: CandidateOptions,
+    notes: Notes,
 ) -> tuple[pl.DataFrame, WindowCounts]:
     """Each target's windows against its reference's, as `keywords` compares whole texts."""
     from scipy.sparse import csc_array
@@ -152,38 +170,41 @@ def _compared(
     corpus, lexicon = finder.corpus, finder.lexicon
     count = len(sides.contrasts)
     # Targets do not overlap. The documents that are only in a reference are one more group.
-    groups = np.select([target.documents for target, _ in sides.contrasts], range(count), count)
-    job = replace(job, groups=groups, word_of_type=lexicon.of_type)
+    copies = copies_in(corpus, sides.labels)
+    job = replace(
+        job, groups=sides.groups % (count + 1), word_of_type=lexicon.of_type, copies=copies
+    )
     walked = walked_together(corpus.map(walk_part, job), count + 1)
     near = Neighbours(finder, job.window, walked.rows, count + 1)
     ungrouped = np.vstack([np.zeros_like(walked.rows[0]), walked.rows[1:]])
     pooled = Neighbours(finder, job.window, ungrouped, 1)
     pairs = np.flatnonzero(pooled.counts)
     words = pooled.words[pairs[pooled.passing(pairs, options)]]
-    documents, columns, counts = walked.by_document.view(np.int32)
+    documents, layers, columns, counts = walked.by_document.view(np.int32)
     sizes = np.bincount(documents, counts, len(corpus)).astype(np.int64)
 
     def in_windows(units: Units) -> TermMatrix:
-        shape = units.count, len(lexicon.words)
-        matrix = csc_array((counts, (units.of_document.take(documents), columns)), shape=shape)
+        rows = units.of_document.take(documents) + units.count * (layers % units.layers)
+        matrix = csc_array((counts, (rows, columns)), shape=(units.rows, len(lexicon.words)))
         totals = matrix.sum(axis=1, dtype=np.int64)
         grams = words[None].astype(np.uint32)
         return TermMatrix(grams, matrix[:, words], totals, {1: totals}, len(pairs))
 
     sides = sides.changed(lambda side: replace(side, documents=side.documents & (sizes > 0)))
     contrasts, minimum = sides.contrasts, Minimum(options.min_count)
-    found = text_candidates(finder, in_windows, [ONE_WORD], contrasts, minimum, designer)
+    designer = Designer(sides, testing, notes, fallback="none")
+    found = text_candidates(finder, in_windows, [ONE_WORD], minimum, designer)
     frames, described = [], []
     for number, (test, (candidates,)) in enumerate(found):
         target, reference = contrasts[number]
         if test == "none" and walked.hits.any():
-            designer.notes.add(
+            notes.add(
                 f"The term has company in {target.documents.sum():,} document(s) of {target.name} "
                 f"and {reference.documents.sum():,} of {reference.name}: too few to test a "
                 "difference."
             )
-        scores = Scores(candidates, designer.options)
-        shown = Shown.of(contrasts[number], scores, Selection(top=options.top))
+        scores = Scores(candidates, testing)
+        shown = Shown.of(contrasts[number], scores, options.part(Selection))
         (own,) = shown.terms.grams
         overall = pooled.described(np.searchsorted(pooled.words, own))
         frames.append(_rows(shown, overall, _places(near, number, own)))
@@ -200,7 +221,9 @@ def _compared(
         )
         described.append(company)
     hits, total = int(walked.hits.sum()), int(sizes.sum())
-    return pl.concat(frames), WindowCounts(hits=hits, window_words=total, groups=described)
+    return pl.concat(frames), WindowCounts(
+        hits=hits, window_words=total, groups=described, **designer.meta
+    )
 
 
 def _places(near: Neighbours, group: int, words: Ints) -> pl.DataFrame:

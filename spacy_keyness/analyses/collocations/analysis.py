@@ -88,7 +88,7 @@ def collocations(options: CollocationsOptions) -> Result[CollocationsMeta]:
     """
     is_open, measure = options.terms == "both", options.measure
     with Run(__package__, options) as run:
-        corpus = open_corpus(run, options.corpus, options.where)
+        corpus = open_corpus(run, options.corpus, options.where, dedupe=options.dedupe)
         if is_open and not (corpus.settings["has_pos"] or options.pattern):
             run.notes.add(
                 "The text has no tags, so all n-grams are ranked, not just noun phrases. "

@@ -84,7 +84,7 @@ def context(options: ContextOptions) -> Result[ContextMeta]:
     the run as it is most often written, and `score` its count over the term's.
     """
     with Run(__package__, options) as run:
-        finder = run.finder(open_corpus(run, options.corpus, options.where))
+        finder = run.finder(open_corpus(run, options.corpus, options.where, dedupe=options.dedupe))
         query = parse_query(finder, options.term, run.notes)
         lengths = _lengths(query, None if options.n is None else run.counting.lengths)
         options.check_foldable(lengths)

@@ -57,7 +57,7 @@ def freq(options: FreqOptions) -> Result[FreqMeta]:
     the corpus's size, and `counting` the settings.
     """
     with Run(__package__, options) as run:
-        source = open_corpus_or_list(run, options.corpus, options.where)
+        source = open_corpus_or_list(run, options.corpus, options.where, dedupe=options.dedupe)
         if isinstance(source, FrequencyList):
             meta = FreqMeta(corpus=source.name, words=source.size, docs=None, **run.meta(None))
             return Result(_listed_rows(source, options), meta, __package__)

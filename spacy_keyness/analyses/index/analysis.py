@@ -40,8 +40,9 @@ def index(options: IndexOptions) -> Result[InfoMeta]:
     check_replaceable(path)
     notes: list[str] = []
     with _resumable(path) as resume_folder, Loader(options, resume_folder) as loader:
-        if options.where or isinstance(corpus, Corpus) or names_saved_corpus(corpus):
-            chosen = open_corpus(loader, corpus, options.where)
+        is_whole = not (options.where or options.dedupe)
+        if not is_whole or isinstance(corpus, Corpus) or names_saved_corpus(corpus):
+            chosen = open_corpus(loader, corpus, options.where, dedupe=options.dedupe)
             loader.refuse_unheeded()
             chosen.save(path)
         else:

@@ -10,9 +10,11 @@ from spacy_keyness.analyses.keywords.rows import MOST_POINTS, Shown, keyword_row
 from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.compare.candidates import COHESION
 from spacy_keyness.compare.comparison import Comparison, ComparisonOptions
+from spacy_keyness.compare.controls import compared_sides
+from spacy_keyness.compare.design import TestMeta
 from spacy_keyness.compare.options import Selection
 from spacy_keyness.compare.scoring import Scores
-from spacy_keyness.compare.sides import Contrast, Sides, choose_sides
+from spacy_keyness.compare.sides import Contrast, Sides
 from spacy_keyness.errors import InputError
 from spacy_keyness.options import takes
 from spacy_keyness.output.result import Meta, Result
@@ -28,6 +30,8 @@ class KeywordsOptions(Question, Selection, ComparisonOptions):
         "obama/ mccain/",
         "speeches/ --where folder=mccain --where year=2008",
         "speeches/ --by party",
+        "speeches/ --where party=Democratic --within decade",
+        "reviews.csv --along stars",
         "thesis.txt",
     )
     HELP: ClassVar = {
@@ -60,7 +64,7 @@ class TableMeta(TypedDict):
     underused: int | None
 
 
-class KeywordsMeta(Meta, SideSizes):
+class KeywordsMeta(Meta, SideSizes, TestMeta):
     target: str
     reference: str
     measure: str
@@ -82,14 +86,14 @@ def keywords(options: KeywordsOptions) -> Result[KeywordsMeta]:
     between the sides, so a word that bursts in one document is not taken for a finding.
     """
     with Run(__package__, options) as run:
-        sides = choose_sides(run, options.target, options.reference, options)
-        comparison = Comparison(run, sides, options)
+        sides = compared_sides(run, options.target, options.reference, options)
+        comparison = Comparison(run, sides, options, must_test=options.significant)
         tests = {outcome.test for outcome in comparison.outcomes}
         if options.significant and "none" in tests:
             raise InputError(
                 "Nothing is tested here, so nothing is significant. Leave out --significant."
             )
-        if tests <= {"tokens", "none"}:
+        if tests <= {"scatter", "tokens", "none"}:
             options.refuse("seed", reason="where nothing is shuffled. Leave it out.")
         if tests == {"none"} and not (options.lockwords or MEASURES[options.measure].interval):
             options.refuse("alpha", reason="with no test and no interval. Leave it out.")
@@ -115,10 +119,13 @@ def keywords_result(
         by_table.append([rows])
         sample = shown[0]._replace(rows=representative(first.values, MOST_POINTS))
         backdrop += [end, sample.figures()]
-    frames = []
+    frames, names = [], []
     for contrast, *own in zip(sides.contrasts, *by_table, strict=True):
-        group = pl.lit(contrast.target.name).alias("group")
-        frames += [frame.select(group, pl.all()) for frame in own] if sides.are_groups else own
+        frames += own
+        names += [contrast.target.name] * sum(map(len, own))
+    table = pl.concat(frames)
+    if sides.are_groups:
+        table.insert_column(0, pl.Series("group", names, pl.String))
     whole, measure = sides.overall(), comparison.options.measure
     background = comparison.background and comparison.background.name
     meta = KeywordsMeta(
@@ -133,6 +140,7 @@ def keywords_result(
             for name in comparison.counting.tables
             for contrast, _, tables in outcomes
         ],
+        **comparison.test_meta,
         **run.meta(finder, background=background, **selection.values(), **settings),
     )
     if sides.are_groups:
@@ -140,7 +148,7 @@ def keywords_result(
             GroupMeta(group=contrast.target.name, **_sizes(sides, contrast), test=test)
             for contrast, test, _ in outcomes
         ]
-    return Result(pl.concat(frames), meta, __package__, tuple(backdrop))
+    return Result(table, meta, __package__, tuple(backdrop))
 
 
 def _sizes(sides: Sides, contrast: Contrast) -> SideSizes:
@@ -154,7 +162,7 @@ def _about(name: str, group: str | None, measure: str, scores: Scores) -> TableM
     candidates = scores.candidates
     found = over = under = None
     if scores.significant is not None:
-        excess = candidates.table.excess[scores.significant]
+        excess = candidates.compared.excess[scores.significant]
         found, over = len(excess), int(np.count_nonzero(excess > 0))
         under = found - over
     return TableMeta(

@@ -1,13 +1,14 @@
 """From scores to the rows of a keywords table. Strings are made only for these rows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import polars.selectors as cs
 
-from spacy_keyness.arrays import Floats, Ints, number_rows
+from spacy_keyness.arrays import Floats, Ints, number_rows, offsets_of
 from spacy_keyness.compare.options import Selection
 from spacy_keyness.compare.scoring import Scores
 from spacy_keyness.compare.sides import Contrast
@@ -54,10 +55,23 @@ class Shown(NamedTuple):
         return self.scores.candidates.terms[self.rows]
 
     def figures(self) -> pl.DataFrame:
-        terms = self.terms
-        columns = pl.DataFrame(self.scores.columns(self.rows))
-        counts = cs.by_name("target", "reference", require_all=False).fill_nan(None).cast(pl.Int64)
-        return columns.select(term_column(terms), pl.all(), n=terms.lengths).with_columns(counts)
+        return _figures([self])
+
+
+def _figures(tables: Sequence[Shown]) -> pl.DataFrame:
+    """One after the other, since a frame for each of many groups is slow to make."""
+    terms = [shown.terms for shown in tables]
+    found = [shown.scores.columns(shown.rows) for shown in tables]
+    columns = pl.DataFrame(
+        {name: np.concatenate([own[name] for own in found]) for name in found[0]}
+    )
+    counts = cs.by_name("target", "reference", "strata", "strata_agreeing", require_all=False)
+    unknown = cs.by_name("target", "reference", "adjusted_log_ratio", require_all=False)
+    lengths = np.concatenate([own.lengths for own in terms])
+    if all(own.words is terms[0].words for own in terms):
+        terms = [Terms(terms[0].words, joined_grams([own.grams for own in terms]))]
+    rows = columns.select(pl.concat(map(term_column, terms)), pl.all(), n=lengths)
+    return rows.with_columns(unknown.fill_nan(None)).with_columns(counts.cast(pl.Int64))
 
 
 def representative(scores: Floats, most: int) -> Ints:
@@ -73,20 +87,21 @@ def keyword_rows(
     tables: Sequence[Shown], finder: TermFinder | None, name: str
 ) -> list[pl.DataFrame]:
     """The tables of this name with every column. One pass over the text describes them all."""
-    frames = [shown.figures() for shown in tables]
-    if finder is not None and any(map(len, frames)):
+    rows, offsets = _figures(tables), offsets_of(np.array([len(shown.rows) for shown in tables]))
+    if finder is not None and len(rows):
         grams = joined_grams([finder.lexicon.grams_of(shown.terms) for shown in tables])
         distinct, numbers = number_rows(list(grams))
         usage = usage_of(finder, finder.tables()[name], distinct)
-        cuts = np.cumsum([len(frame) for frame in frames])[:-1]
-        for index, terms in enumerate(np.split(numbers, cuts)):
-            described = {"form": usage.forms.gather(terms), "pattern": usage.patterns.gather(terms)}
-            for role, side in tables[index].contrast._asdict().items():
-                if side.listed is None:
-                    held = usage.by_document[np.flatnonzero(side.documents)].indices
-                    documents = np.bincount(held, minlength=len(usage.forms))
-                    described[f"{role}_docs"] = pl.Series(documents[terms])
-            frames[index] = frames[index].with_columns(**described)
-    blank = pl.DataFrame(schema=KEYWORD_SCHEMA)
-    form = pl.col("form").fill_null(pl.col("term"))
-    return [pl.concat([blank, each], how="diagonal_relaxed").with_columns(form) for each in frames]
+        rows = rows.with_columns(
+            form=usage.forms.gather(numbers), pattern=usage.patterns.gather(numbers)
+        )
+        by_term = usage.by_document.sign().T.tocsr()
+        held = [by_term[terms] for terms in np.split(numbers, offsets[1:-1])]
+        by_role = zip(*(shown.contrast for shown in tables), strict=True)
+        for role, sides in zip(Contrast._fields, by_role, strict=True):
+            if sides[0].listed is None:
+                found = [own @ side.documents for own, side in zip(held, sides, strict=True)]
+                rows = rows.with_columns(pl.Series(f"{role}_docs", np.concatenate(found)))
+    rows = pl.concat([pl.DataFrame(schema=KEYWORD_SCHEMA), rows], how="diagonal_relaxed")
+    rows = rows.with_columns(pl.col("form").fill_null(pl.col("term")))
+    return [rows[start:end] for start, end in pairwise(offsets.tolist())]

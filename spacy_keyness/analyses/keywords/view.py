@@ -3,8 +3,16 @@
 import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
-from spacy_keyness.output.columns import numbers, shown_terms, tested_section, text_column
+from spacy_keyness.output.columns import (
+    adjusted_columns,
+    numbers,
+    shown_terms,
+    strata_legend,
+    tested_section,
+    text_column,
+)
 from spacy_keyness.output.phrasing import (
+    control_lines,
     decimal,
     not_significant,
     size_text,
@@ -18,6 +26,7 @@ from spacy_keyness.stats.measures import MEASURES
 _TESTS = {
     "documents": "shuffling whole documents between the sides",
     "segments": "shuffling stretches of text between the sides, as there are few documents",
+    "scatter": "the text's own scatter, so only what the text uses more than the list is tested",
     "tokens": "G² or Fisher's test on tokens, with Benjamini and Hochberg's correction",
 }
 
@@ -37,8 +46,10 @@ def view(result: Result[KeywordsMeta]) -> View:
             + size_text(meta["reference_words"], meta["reference_docs"]),
         ]
         sections = [_section(result.table, table, meta) for table in meta["tables"]]
-    footer = [*what_was_counted(meta["attr"]), *_footer(result)]
-    return View([*heading, f"Ranked by: {ranking}"], sections, footer)
+    footer = [*what_was_counted(meta["attr"]), *strata_legend(sections), *_footer(result)]
+    return View(
+        [*heading, *control_lines(meta["settings"]), f"Ranked by: {ranking}"], sections, footer
+    )
 
 
 def rows_of_table(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> pl.DataFrame:
@@ -57,6 +68,8 @@ def _title(table: TableMeta, settings: Settings, subject: str = "the target") ->
         return f"{terms} that hold together best in {subject}"
     if settings["lockwords"]:
         return f"{terms} that both sides use alike"
+    if settings["along"] and settings["top"] and not settings["exclusive"]:
+        return f"{terms} that {'fall' if settings['under'] else 'rise'} with {settings['along']}"
     if settings["exclusive"] and settings["top"]:
         return f"{terms} that {subject} {'never uses' if settings['under'] else 'alone uses'}"
     if not settings["top"]:
@@ -67,7 +80,11 @@ def _title(table: TableMeta, settings: Settings, subject: str = "the target") ->
 def _section(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> Section:
     rows, settings = rows_of_table(rows, table, meta), meta["settings"]
     title = _title(table, settings)
-    if table["significant"] is not None and not settings["lockwords"]:
+    is_lists_end = settings["top"] and settings["under"] != (meta["target_docs"] is None)
+    if meta["test"] == "scatter" and is_lists_end:
+        title += " (not tested: a list does not show its bursts)"
+        rows = rows.with_columns(q=None, significant=None)
+    elif table["significant"] is not None and not settings["lockwords"]:
         at_end = table["underused"] if settings["under"] else table["overused"]
         found = at_end if settings["top"] else table["significant"]
         title += f" ({found:,} significant, of {table['candidates']:,} tested)"
@@ -75,7 +92,8 @@ def _section(rows: pl.DataFrame, table: TableMeta, meta: KeywordsMeta) -> Sectio
     other = ["target_pm", "reference_pm"] if meta["reference_words"] is None else ["reference"]
     measure = "cohesion" if table["measure"] != meta["measure"] else meta["measure"]
     scores = ["score"] if measure == "log_ratio" else ["score", "log_ratio"]
-    counts = numbers(rows, "target", *other, *scores, "q", score=measure, reference_pm="in general")
+    counts = numbers(rows, "target", *other, *scores, score=measure, reference_pm="in general")
+    counts += [*adjusted_columns(rows), *numbers(rows, "q")]
     return tested_section(title, [text_column("term", rows["name"], strong=True), *counts], rows)
 
 
@@ -106,8 +124,8 @@ def _group_columns(group: str, rows: pl.DataFrame) -> list[Column]:
 def tests_used(test: str, cluster_by: str | None) -> str:
     """Where q comes from, given `meta["test"]`. Nothing if the rows were not tested."""
     tests = [_TESTS[name] for name in test.split(",") if name != "none"]
-    if tests and cluster_by:
-        return f"shuffling groups of documents by {cluster_by} between the sides"
+    if tests and cluster_by and test != "scatter":
+        return f"shuffling groups of documents by {cluster_by}, or the documents of a mixed one"
     return "; or ".join(tests)
 
 
@@ -118,6 +136,8 @@ def _footer(result: Result[KeywordsMeta]) -> list[str]:
         unsure = not_significant(result.table, settings["alpha"], mark)
         return [f"q, the false discovery rate, comes from {tests}.", *unsure]
     footer = ["The rows are ranked, and not tested for significance."]
+    if meta["target_docs"] is None and meta["reference_docs"] is None and meta["reference_words"]:
+        footer.append("Lists do not show how words bunch. --test tokens tests them all the same.")
     if meta["reference_words"] is None and not (settings["stopwords"] or settings["pos"]):
         footer.append("Any genre has grammar words of its own: --stopwords leaves them out.")
     return footer

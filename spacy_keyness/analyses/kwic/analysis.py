@@ -11,7 +11,7 @@ from spacy_keyness.arrays import Ints, offsets_of
 from spacy_keyness.compare.options import Seed
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.opening import open_corpus
-from spacy_keyness.corpus.select import groups_of
+from spacy_keyness.corpus.select import choosable, groups_of
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import check_choice
 from spacy_keyness.options import ROWS, option, takes
@@ -79,7 +79,7 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
     if sample is None:
         options.refuse("seed", reason="without --sample. Add that, or leave it out.")
     with Run(__package__, options) as run:
-        texts = open_corpus(run, options.corpus, options.where)
+        texts = open_corpus(run, options.corpus, options.where, dedupe=options.dedupe)
         finder, (query,) = search_for(run, options, texts, [options.term])
         texts = finder.corpus
         lots = None if sample is None else lots_of(texts, options.seed)
@@ -109,7 +109,7 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
 
 def _order(sort: str, corpus: Corpus) -> Order:
     name = sort.strip().lower()
-    check_choice("--sort", name, [*SORTS, *(field.lower() for field in corpus.fields.columns)])
+    check_choice("--sort", name, [*SORTS, *(field.lower() for field in choosable(corpus.fields))])
     if name in SORTS:
         return Order.by_words(name, corpus)
     values, groups = groups_of(corpus.fields, name)

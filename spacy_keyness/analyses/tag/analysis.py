@@ -42,7 +42,10 @@ def tag(options: TagOptions) -> Tagged:
     There is a block for each paragraph, or for each sentence where those are known.
     """
     with Loader(options) as loader:
-        return Tagged(open_corpus(loader, options.corpus, options.where), loader.notes.texts())
+        return Tagged(
+            open_corpus(loader, options.corpus, options.where, dedupe=options.dedupe),
+            loader.notes.texts(),
+        )
 
 
 def _conllu(corpus: Corpus, part: Part) -> str:

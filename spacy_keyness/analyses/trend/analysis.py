@@ -10,7 +10,8 @@ from spacy_keyness.analyses.searching import TERM_HELP, SearchOptions, note_abse
 from spacy_keyness.analyses.trend.changes import changing_terms
 from spacy_keyness.analyses.trend.series import Cells
 from spacy_keyness.arrays import Ints
-from spacy_keyness.compare.options import Alpha
+from spacy_keyness.compare.design import TestMeta
+from spacy_keyness.compare.options import Alpha, CandidateOptions, Seed
 from spacy_keyness.compare.sides import By
 from spacy_keyness.corpus.corpus import Source
 from spacy_keyness.corpus.opening import open_corpus
@@ -25,7 +26,7 @@ from spacy_keyness.terms.options import MinCount, TermOptions, WordFilters
 from spacy_keyness.terms.search.hits import Query, hits_of
 
 
-class TrendOptions(Question, Alpha, By, WordFilters, MinCount, SearchOptions):
+class TrendOptions(Question, Seed, Alpha, By, WordFilters, MinCount, SearchOptions):
     """How does a term's use change over time? With no term: what rises and falls?"""
 
     EXAMPLES = (
@@ -34,7 +35,7 @@ class TrendOptions(Question, Alpha, By, WordFilters, MinCount, SearchOptions):
         "speeches/ --pos NOUN",
     )
     HELP: ClassVar = {
-        "alpha": "The intervals miss this share of rates.",
+        "alpha": "The intervals miss this share of rates, and a q up to it is significant.",
         "terms": TermOptions.declared["terms"].help,
     }
 
@@ -57,7 +58,7 @@ class LeftOut(TypedDict):
     hits: dict[str, int]
 
 
-class TrendMeta(CorpusMeta):
+class TrendMeta(CorpusMeta, TestMeta):
     period: str
     periods: int
     groups: list[Any]
@@ -106,9 +107,9 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
         typed = [None]
     if typed:
         reason = "on a term that you name: it chooses among those that rise and fall. Leave it out."
-        options.refuse("top", "min_count", "pos", "stopwords", reason=reason)
+        options.refuse("top", "min_count", "pos", "stopwords", "seed", reason=reason)
     with Run(__package__, options) as run:
-        texts = open_corpus(run, options.corpus, options.where)
+        texts = open_corpus(run, options.corpus, options.where, dedupe=options.dedupe)
         if typed:
             finder, queries = search_for(run, options, texts, typed)
         else:
@@ -120,9 +121,16 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
             if not counts[query.term].any():
                 note_absence(query, texts, run.notes)
         if typed:
-            table = cells.series(list(counts), counts.values())
+            table, tested = cells.series(list(counts), counts.values()), TestMeta()
         else:
-            table = changing_terms(finder, cells, options.top, options.min_count, options)
+            table, tested = changing_terms(
+                finder,
+                cells,
+                options.top,
+                options.part(CandidateOptions),
+                run.notes,
+                is_deduped=options.dedupe,
+            )
         period = cells.timeline.period
         if np.count_nonzero(cells.words.reshape(len(cells.groups), -1), axis=1).max() < 2:
             whose = "The dated text" if options.by is None else "Each group's text"
@@ -137,6 +145,7 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
             undated=undated,
             too_coarse=too_coarse,
             ungrouped=ungrouped,
+            **tested,
             **run.corpus_meta(finder, term=typed),
         )
         return Result(table, meta, __package__)

@@ -7,8 +7,22 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
-from spacy_keyness.output.columns import numbers, shown_terms, split_tables, text_column
-from spacy_keyness.output.phrasing import corpus_line, counted, fixed, table_name, whole
+from spacy_keyness.output.columns import (
+    numbers,
+    shown_terms,
+    split_tables,
+    tested_section,
+    text_column,
+)
+from spacy_keyness.output.phrasing import (
+    corpus_line,
+    counted,
+    fixed,
+    not_significant,
+    probability,
+    table_name,
+    whole,
+)
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Column, Section, View
 
@@ -23,6 +37,8 @@ def view(result: Result[TrendMeta]) -> View:
     if "kind" in rows:
         footer = [
             "drift: how steadily the rate moves with time. One burst brings it to about 1.",
+            "q, the false discovery rate, comes from shuffling the documents' dates.",
+            *not_significant(rows, meta["settings"]["alpha"]),
             f"Keywords are ranked by G² against the other {meta['period']}s, and not tested.",
         ]
         return View(heading, list(_discoveries(rows, meta)), footer if len(rows) else [])
@@ -70,7 +86,9 @@ def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
             name = table_name(name).lower()
             for kind in ("rising", "falling"):
                 series = table.filter(pl.col("kind") == kind).partition_by("term")
-                yield Section(f"{kind.capitalize()} {name}{of_group}", _movers(series))
+                firsts = pl.concat([table.clear(), *(own.head(1) for own in series)])
+                title = f"{kind.capitalize()} {name}{of_group}"
+                yield tested_section(title, _movers(series), firsts)
             periods = table.filter(pl.col("kind") == "keyword").partition_by("period")
             columns = [
                 Column("period", [part["period"][0] for part in periods], "left"),
@@ -85,6 +103,7 @@ def _movers(series: Sequence[pl.DataFrame]) -> list[Column]:
         text_column("term", [rows["form"][0] for rows in series], strong=True),
         Column("count", [whole(float(rows["count"].sum())) for rows in series]),
         Column("drift", [fixed(rows["score"][0]) for rows in series]),
+        Column("q", [probability(rows["q"][0]) for rows in series]),
         Column(span, [_sparkline(rows) for rows in series], "left"),
     ]
 

@@ -11,15 +11,17 @@ import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
+from spacy_keyness.corpus.storage.passages import passages_of
 from spacy_keyness.corpus.storage.postings import Postings
 from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, Shard, Store
 from spacy_keyness.errors import InputError
@@ -60,10 +62,12 @@ def is_saved_corpus(path: Path) -> bool:
 class CorpusWriter:
     """Takes shards as they come, and the tables at the end."""
 
-    def __init__(self, file: BinaryIO, archive: zipfile.ZipFile, *, with_postings: bool) -> None:
+    def __init__(self, file: BinaryIO, archive: zipfile.ZipFile, *, is_indexed: bool) -> None:
         self._file = file
         self._archive = archive
-        self._with_postings = with_postings
+        self._is_indexed = is_indexed
+        """Whether it gets postings and passages, which the cache does without."""
+        self._written: list[Any] = []
         self._extras: list[list[dict[str, Any]]] = []
         self._write(
             _FORMAT_MEMBER, json.dumps({"format": FORMAT, "version": FORMAT_VERSION}).encode()
@@ -72,20 +76,28 @@ class CorpusWriter:
     def add_shard(self, shard: Shard) -> None:
         columns: dict[str, NDArray[Any]] = {"type": shard.ids, "space": shard.spaces}
         columns |= {_EXTRA + column.name: shard.column(column) for column in shard.extras}
-        if self._with_postings:
+        if self._is_indexed:
             columns |= zip(_POSTINGS, shard.postings or Postings.of(shard.ids), strict=True)
         for name, column in columns.items():
             buffer = io.BytesIO()
             np.save(buffer, column.astype(column.dtype.newbyteorder("<")), allow_pickle=False)
             self._write(_column_member(len(self._extras), name), buffer.getvalue())
+            if name == "type":
+                start = self._file.tell() - column.nbytes
+                self._written.append(_WrittenShard(self._file, start, len(column)))
         self._extras.append([asdict(column) for column in shard.extras])
 
     def finish(self, store: Store) -> None:
         self._write("settings.json", json.dumps(store.settings, indent=1).encode())
         self._write("columns.json", json.dumps(self._extras).encode())
-        for name in ("types", "layout", "fields"):
+        tables = {"types": store.types, "layout": store.layout, "fields": store.fields}
+        if self._is_indexed:
+            tables["passages"] = passages_of(
+                store if store.shards else replace(store, shards=self._written)
+            )
+        for name, table in tables.items():
             buffer = io.BytesIO()
-            getattr(store, name).write_parquet(buffer, compression="lz4", statistics=False)
+            table.write_parquet(buffer, compression="lz4", statistics=False)
             self._write(f"{name}.parquet", buffer.getvalue())
 
     def _write(self, name: str, data: bytes) -> None:
@@ -96,6 +108,20 @@ class CorpusWriter:
         # The zip's own checksum would take longer to check than most queries take to run.
         member.comment = xxh3_64_hexdigest(data).encode()
         self._archive.writestr(member, data)
+
+
+class _WrittenShard(NamedTuple):
+    """Its tokens are read back from the unfinished file, so that memory stays bounded."""
+
+    file: BinaryIO
+    start: int
+    length: int
+    extras: tuple[()] = ()
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        self.file.flush()
+        return np.fromfile(self.file.name, "<u4", self.length, offset=self.start)
 
 
 def check_replaceable(path: Path) -> None:
@@ -109,7 +135,7 @@ def check_replaceable(path: Path) -> None:
 def corpus_writer(path: Path, *, cached: bool = False) -> Iterator[CorpusWriter]:
     check_replaceable(path)
     with written_whole(path, cached=cached) as file, zipfile.ZipFile(file, "w") as archive:
-        yield CorpusWriter(file, archive, with_postings=not cached)
+        yield CorpusWriter(file, archive, is_indexed=not cached)
 
 
 class CorpusFile:
@@ -150,7 +176,8 @@ class CorpusFile:
             if found != (TYPE_SCHEMA, LAYOUT_SCHEMA, len(layout), count):
                 raise ValueError("the tables do not fit together")
             shards = [_SavedShard(self, *numbered) for numbered in enumerate(extras)]
-            return Store(types, shards, layout, fields, self._json("settings.json"))
+            passages = partial(self.table, "passages") if self.has("passages.parquet") else None
+            return Store(types, shards, layout, fields, self._json("settings.json"), passages)
 
     def _json(self, name: str) -> Any:
         return json.loads(bytes(self._member(name)))

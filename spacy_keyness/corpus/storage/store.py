@@ -101,6 +101,7 @@ class Store:
     """A row for each document; every column is text."""
     settings: dict[str, Any]
     """How the tokens were made: `lang`, `source`, `has_lemmas`, `has_pos` and the pipeline."""
+    saved_passages: Callable[[], pl.DataFrame] | None = None
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
@@ -111,6 +112,22 @@ class Store:
     @cached_property
     def layout_arrays(self) -> dict[str, NDArray[Any]]:
         return {column.name: column.to_numpy() for column in self.layout}
+
+    @cached_property
+    def content_order(self) -> Ints:
+        """The documents by their words, so that no result depends on names or on file order."""
+        digests = self.layout["digest"]
+        if digests.is_unique().all():
+            return digests.arg_sort().to_numpy()
+        # Of documents that read the same, the earliest comes first.
+        names = sorted(
+            self.fields.columns, key=lambda name: (name in ("id", "file"), name != "date")
+        )
+        by = [digests, *(self.fields[name] for name in names)]
+        table = pl.DataFrame({str(number): column for number, column in enumerate(by)})
+        return (
+            table.select(pl.arg_sort_by(table.columns, maintain_order=True)).to_series().to_numpy()
+        )
 
     def remember(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """What `make` gives, kept for the next question to this corpus."""

@@ -33,6 +33,9 @@ function verdictOf(term) {
 function evidenceOf(term) {
   const parts = [`${state.table.scoreTitle}: ${decimal(term.score)}.`];
   if (term.log_ratio !== null) parts.push(`Log ratio: ${decimal(term.log_ratio)} (each 1 is a doubling).`);
+  if (term.strata) {
+    parts.push(`Like with like: ${decimal(term.adjusted_log_ratio)}, that way in ${term.strata_agreeing} of ${term.strata} strata.`);
+  }
   if (state.comparison.sides[1].words === null && term.reference_pm !== null) {
     parts.push("General rates are rough, and a word that is not listed is given one per million.");
   }

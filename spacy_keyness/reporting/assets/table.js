@@ -26,9 +26,10 @@ function columns() {
     { name: "name", title: "Term", help: "The commonest spelling" },
     ...sides,
     { name: "log_ratio", title: "Log ratio", help: "1 is twice as often, 2 four times", write: decimal, className: "optional" },
+    { name: "adjusted_log_ratio", title: "Adjusted", help: "The log ratio of like with like", write: decimal, className: "optional" },
     { name: "score", title: "Score", help: table.scoreTitle, write: decimal },
     { name: "q", title: "q", help: "The false discovery rate", write: probability, className: "optional" },
-  ].filter(({ name }) => table.terms.some((term) => term[name] !== null));
+  ].filter(({ name }) => table.terms.some((term) => (term[name] ?? null) !== null));
 }
 
 function passesFilters(term) {

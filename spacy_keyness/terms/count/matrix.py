@@ -13,7 +13,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, Mask, counted_rows, group_rows, offsets_of, sum_stretches
+from spacy_keyness.arrays import (
+    Ints,
+    Mask,
+    counted_rows,
+    group_rows,
+    membership,
+    offsets_of,
+    sum_stretches,
+)
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import InputError
 from spacy_keyness.running import Runner
@@ -92,6 +100,17 @@ class TermMatrix:
             sums[first:last] = sum_stretches(values(run), offsets[first : last + 1] - run.start)
         return sums
 
+    def summed(self, groups: Ints, count: int | None = None) -> "TermMatrix":
+        """With a row for each group of rows. A row whose group is negative is left out."""
+        members = membership(groups, count)
+        matches = {length: found @ members for length, found in self.matches.items()}
+        matrix = (self.matrix.T @ members).T
+        return replace(self, matrix=matrix, sizes=self.sizes @ members, matches=matches)
+
+    def without_layers(self, units: Units) -> "TermMatrix":
+        """A row for each unit, with all its text."""
+        return self.summed(np.arange(units.rows) % units.count) if units.copies else self
+
     def only(self, chosen: Mask) -> "TermMatrix":
         if chosen.all():
             return self
@@ -106,8 +125,8 @@ def at_least(min_count: int, passes: Callable[[Grams], Mask] | None = None) -> K
 def count_terms(finder: TermFinder, matcher: Matcher, units: Units, keep: Keep) -> TermMatrix:
     """Count every match in the finder's corpus."""
     job = _Job(finder.lexicon.of_type, matcher, units)
-    sizes = np.zeros(units.count, np.int64)
-    matches = {length: np.zeros(units.count, np.int64) for length in matcher.lengths}
+    sizes = np.zeros(units.rows, np.int64)
+    matches = {length: np.zeros(units.rows, np.int64) for length in matcher.lengths}
     with ExitStack() as stack:
         tally = _ShardCounts(stack)
         for counted in finder.corpus.map(_count_part, job):
@@ -117,7 +136,7 @@ def count_terms(finder: TermFinder, matcher: Matcher, units: Units, keep: Keep) 
                 tally.add(length, rows)
         runner = Runner(finder.corpus.runner.jobs)
         merging = keep, matcher.lengths[-1], units
-        grams, distinct, columns = [], 0, _Columns(units.count)
+        grams, distinct, columns = [], 0, _Columns(units.rows)
         for kept, matrix, terms in runner.map(_merge, merging, tally.shares(runner.jobs)):
             grams.append(kept)
             columns.add(matrix)
@@ -269,7 +288,7 @@ def _merge(
     padded[: len(grams)] = grams[:, kept]
     entries = (column.take(order).view(np.int32) for column in (counts, of_unit))
     starts = offsets_of(spans[kept]).astype(np.int32)
-    matrix = csc_array((*entries, starts), shape=(units.count, padded.shape[1]))
+    matrix = csc_array((*entries, starts), shape=(units.rows, padded.shape[1]))
     if not units.are_documents:
         matrix.sum_duplicates()
     return padded, matrix, len(kept)

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from spacy_keyness.arrays import Ints, offsets_of, stretch_indices
+from spacy_keyness.corpus.copies import LAYERS, Copies
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
 _SHORTEST_PIECE_OF_PARAGRAPH = 300
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Units:
     count: int
     of_document: Ints
@@ -21,6 +22,16 @@ class Units:
     """For segments: how many tokens of that unit come before the document."""
     lengths: Ints | None = None
     """For segments: after how many tokens the next unit starts, for each document."""
+    copies: Copies | None = None
+    """With these, the layers of evidence are counted apart: first all units' own text."""
+
+    @property
+    def layers(self) -> int:
+        return 1 if self.copies is None else len(LAYERS)
+
+    @property
+    def rows(self) -> int:
+        return self.count * self.layers
 
     @classmethod
     def whole(cls, documents: int) -> "Units":
@@ -37,7 +48,16 @@ class Units:
         return self.phases is None and np.bincount(self.of_document).max() == 1
 
     def stretches(self, part: Part) -> tuple[Ints, Ints]:
-        """The offsets of the part's stretches that each lie in one unit, and their units."""
+        """The offsets of the part's stretches that each belong to one row, and their rows."""
+        offsets, units = self._in_one_unit(part)
+        if self.copies is None:
+            return offsets, units
+        cuts = np.sort(np.append(offsets, self.copies.bounds(part)[0]), kind="stable")
+        cuts = cuts[np.diff(cuts, prepend=-1) > 0]
+        units = units.take(offsets.searchsorted(cuts[:-1], "right") - 1)
+        return cuts, units + self.count * self.copies.layers_at(part, cuts[:-1])
+
+    def _in_one_unit(self, part: Part) -> tuple[Ints, Ints]:
         units = self.of_document[part.documents]
         if self.phases is None or self.lengths is None:
             return part.offsets, units
@@ -69,13 +89,12 @@ def segments(tokens: Ints, order: Ints, groups: Ints, wanted: Ints) -> tuple[Uni
 
     `tokens` is each document's length. Also gives each unit's group.
     """
-    firsts, phases, lengths = (np.zeros(len(tokens), np.int64) for _ in range(3))
-    unit_groups: list[int] = []
-    for group, pieces in enumerate(wanted.tolist()):
-        documents = order[groups[order] == group]
-        offsets = offsets_of(tokens[documents])
-        length = max(1, -(-offsets[-1] // max(pieces, 1)))
-        steps, phases[documents] = np.divmod(offsets[:-1], length)
-        firsts[documents], lengths[documents] = len(unit_groups) + steps, length
-        unit_groups += [group] * -(-offsets[-1] // length)
-    return Units(len(unit_groups), firsts, phases, lengths), np.array(unit_groups, np.int64)
+    totals = np.bincount(groups, tokens, len(wanted)).astype(np.int64)
+    lengths = np.maximum(-(-totals // np.maximum(wanted, 1)), 1)
+    pieces = -(-totals // lengths)
+    order = order[np.argsort(groups[order], kind="stable")]
+    before = offsets_of(tokens[order]).take(np.argsort(order)) - offsets_of(totals).take(groups)
+    steps, phases = np.divmod(before, lengths.take(groups))
+    firsts = offsets_of(pieces).take(groups) + steps
+    units = Units(int(pieces.sum()), firsts, phases, lengths.take(groups))
+    return units, np.arange(len(wanted)).repeat(pieces)

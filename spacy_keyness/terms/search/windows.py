@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, counted_rows, group_rows, stretch_indices, sum_stretches
+from spacy_keyness.corpus.copies import Copies
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.search.hits import Hits, Sought, hits_of, next_words
 from spacy_keyness.text.tokens import WORD
@@ -38,6 +39,7 @@ class Walk:
     """For one term: each document's group, by which to keep the counts apart."""
     word_of_type: Ints | None = None
     """With groups: to count each document's words as well."""
+    copies: Copies | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Walked:
     hits: Ints
     """Of each owner, up to the last that has any."""
     by_document: Rows
-    """With groups. Columns: the document, the word, its count in the windows."""
+    """With groups. Columns: the document, the layer of evidence, the word, its count."""
 
 
 def walk_part(job: Walk, part: Part) -> Walked:
@@ -57,11 +59,13 @@ def walk_part(job: Walk, part: Part) -> Walked:
     every_type = np.concatenate(types)
     if job.groups is None or job.word_of_type is None:
         rows = counted_rows([np.concatenate(terms), every_type, every_slot])
-        return Walked(rows, np.bincount(hits.terms), rows[1:, :0])
+        return Walked(rows, np.bincount(hits.terms), rows[:, :0])
     documents = np.concatenate([part.documents_at(found) for found in places])
     around = slice(len(types[0]), None)
     rows = counted_rows([job.groups.take(documents), every_type, every_slot])
-    by_document = counted_rows([documents[around], job.word_of_type.take(every_type[around])])
+    at, words = np.concatenate(places)[around], job.word_of_type.take(every_type[around])
+    layers = job.copies.layers_at(part, at) if job.copies else np.zeros_like(at)
+    by_document = counted_rows([documents[around], layers, words])
     return Walked(rows, np.bincount(job.groups.take(part.documents_at(hits.firsts))), by_document)
 
 

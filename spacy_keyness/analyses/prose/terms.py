@@ -1,0 +1,118 @@
+"""What was counted or looked for, and which terms were kept."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy_keyness.analyses.prose.grammar import joined, listed, quoted, times
+from spacy_keyness.analyses.prose.texts import About
+from spacy_keyness.output.names import file_name
+from spacy_keyness.terms.count.nesting import FRAGMENT_PERCENT
+from spacy_keyness.terms.options import BUILT_IN_STOPWORDS, parts_of_speech
+
+_COUNTED = {
+    "lemma": "lower-cased lemmas",
+    "lower": "lower-cased word forms",
+    "text": "word forms, with their capitals",
+    "stem": "stems",
+    "pos": "universal parts of speech",
+    "tag": "fine-grained tags",
+}
+_HYPHENS = {
+    "split": ", and hyphenated compounds were split into their parts",
+    "keep": ", and hyphenated compounds were kept whole",
+}
+_LONGEST_WORD_LIST = 120
+
+
+def words_counted(settings: About, attr: str | None) -> Iterator[str]:
+    """`attr` is None for a list that is taken as it stands."""
+    if attr is not None:
+        hyphens = _HYPHENS.get(settings.get("hyphens", ""), "")
+        yield f"Words were counted as {_COUNTED[attr]}{hyphens}."
+    if isinstance(pairs := settings.get("conflate"), str):
+        yield f"Variants were merged by the pairs in {file_name(pairs)}."
+    elif pairs:
+        merged = (f"{quoted(old)} as {quoted(new)}" for old, new in pairs.items())
+        yield f"Variants were merged, counting {listed(merged, most=_LONGEST_WORD_LIST)}."
+
+
+def phrases_counted(settings: About) -> Iterator[str]:
+    if not settings.get("n"):
+        return
+    if settings.get("pattern"):
+        yield f"Phrases were sequences of {lengths(settings)} that matched {_patterns(settings)}."
+    elif settings.get("terms") != "ngrams":
+        yield f"Phrases had {lengths(settings)}."
+    else:
+        skips = ", passing over function words" if settings.get("skip_function_words") else ""
+        yield f"N-grams were all sequences of {lengths(settings)}{skips}."
+
+
+def kinds_counted(tables: Iterable[str]) -> str:
+    """Such as "words and phrases", given tables' names or the option `terms`."""
+    names = {"both": "words and phrases", "ngrams": "n-grams"}
+    return joined(names.get(name, name) for name in dict.fromkeys(tables))
+
+
+def lengths(settings: About) -> str:
+    n = str(settings["n"])
+    return "1 word" if n == "1" else f"{n.replace('-', ' to ')} words"
+
+
+def _patterns(settings: About) -> str:
+    patterns = settings["pattern"]
+    which = "the pattern" if len(patterns) == 1 else "one of the patterns"
+    return f"{which} {listed(map(quoted, patterns), 'or')}"
+
+
+def search(settings: About, terms: list[str]) -> Iterator[str]:
+    """How typed terms were matched. A single word is not touched by the rules for phrases."""
+    is_phrase = any(len(term.replace("-", " ").split()) > 1 for term in terms)
+    if settings["skip_function_words"]:
+        yield "A phrase was also found where function words stood between its words."
+    elif terms == [" | ".join(settings["pattern"] or ())]:
+        yield f"The search was for a pattern, whose matches had {lengths(settings)}."
+    elif settings["terms"] == "phrases" or (is_phrase and settings["pattern"]):
+        yield f"A term that can match {_patterns(settings)} was counted only where it did."
+    elif is_phrase:
+        yield "A phrase was counted wherever its words stood together, whatever their tags."
+
+
+def stop_list(stopwords: bool | str | list[str]) -> str:
+    if stopwords in (True, BUILT_IN_STOPWORDS):
+        return "spaCy's stop list"
+    if isinstance(stopwords, list):
+        return f"a stop list of our own ({listed(map(quoted, stopwords), most=_LONGEST_WORD_LIST)})"
+    return f"a stop list of our own ({file_name(str(stopwords))})"
+
+
+def limits(
+    settings: About, least: Iterable[int], noun: str, where: str = "", *, are_words: bool = False
+) -> Iterator[str]:
+    """`least` has each table's minimum count, and `where` says in what."""
+    counts, needs = sorted(set(least)), []
+    are_words = are_words or settings.get("terms") == "words"
+    if len(counts) > 1:
+        needs.append(f"occur at least {counts[0]} to {counts[-1]} times{where} (by table)")
+    elif counts and counts[0] > 1:
+        needs.append(f"occur at least {times(counts[0])}{where}")
+    if settings.get("min_docs", 1) > 1:
+        needs.append(f"appear in at least {settings['min_docs']:,} documents")
+    if settings.get("pos"):
+        tags = joined(sorted(parts_of_speech(settings["pos"])), "or")
+        needs.append(f"{'be' if are_words else 'have a word'} most often tagged {tags}")
+    if needs:
+        yield f"A {noun} had to {joined(needs)}."
+    if stopwords := settings.get("stopwords"):
+        stops = stop_list(stopwords)
+        edges = "" if are_words else ", as was any sequence that began or ended with one"
+        yield f"Words on {stops} were left out of the results{edges}."
+    if settings.get("fold_nested"):
+        yield (
+            f"A {noun} was left out if one longer term accounted for {FRAGMENT_PERCENT}% or more "
+            "of its occurrences."
+        )
+
+
+def cut_off(top: int | None, which: str, more: str = "") -> Iterator[str]:
+    if top:
+        yield f"We report the top {top:,} {which}{more}."
