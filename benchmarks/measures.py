@@ -17,8 +17,9 @@ import scipy.special  # noqa: F401  (so that no measure is charged for the impor
 from scipy import sparse
 
 from spacy_keyness.stats.contingency import Table
+from spacy_keyness.stats.labellings import UnitLabels
 from spacy_keyness.stats.measures import MEASURES, MeasureSettings
-from spacy_keyness.stats.significance import shuffle_q
+from spacy_keyness.stats.shuffling import shuffle
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from corpora import addresses
@@ -91,8 +92,12 @@ def zipf_corpus(documents, length, terms, rng):
     return sparse.vstack(parts), np.full(documents, length)
 
 
+def test(counts, sizes, in_target):
+    labels = UnitLabels(in_target - 1, np.ones(len(sizes)), np.zeros(len(sizes), int))
+    return shuffle(counts, sizes, labels, jobs=JOBS).q()
+
+
 def shuffles(scale, rng):
-    test = partial(shuffle_q, seed=0, jobs=JOBS)
     yield report("shuffle, State of the Union", partial(test, *state_of_the_union()), limit=1)
     for documents, length, terms, limit in (200_000, 30, 100_000, 10), (50_000, 800, 300_000, 1.5):
         documents, terms = documents // scale, terms // scale

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import evidence
 import querying
 import scale
 import tagging
@@ -26,6 +27,7 @@ SECTIONS = {
     for section in (
         *(tagging.spacy, tagging.component, tagging.reading, measures),
         *(querying.conc, querying.features, querying.report),
+        *(evidence.copies, evidence.groups),
         *(scale.indexing, scale.large, scale.cluster),
     )
 }
