@@ -127,6 +127,18 @@ class Labellings:
         """Units × groups."""
         return self.matrix[:, : self.labels.groups].astype(np.float64)
 
+    def sums(self, values: Any, terms: slice) -> Singles:
+        """Some rows of terms × units, summed for each labelling."""
+        if not sparse.issparse(self.matrix):
+            return dense(values[terms] @ self.matrix)
+        # Making a sparse array dense sums its duplicates, at a third of a sparse product's cost.
+        starts = values.indptr[terms.start : terms.stop + 1]
+        entries = slice(starts[0], starts[-1])
+        rows = self.matrix[values.indices[entries]]
+        rows.data *= values.data[entries].repeat(np.diff(rows.indptr))
+        summands = rows.data, rows.indices, rows.indptr[starts - starts[0]]
+        return dense(sparse.csr_array(summands, (len(starts) - 1, rows.shape[1])))
+
     @classmethod
     def of(
         cls, labels: UnitLabels, size: Floats, wanted: int, rng: np.random.Generator

@@ -19,7 +19,7 @@ from spacy_keyness.running import thread_map
 from spacy_keyness.stats.contingency import divide, scatter
 from spacy_keyness.stats.labellings import Labellings, Singles, UnitLabels, shuffle_count
 
-_CACHED = 1 << 16  # terms × labellings at a time, to stay in cache
+_CACHED = 1 << 18  # terms × labellings at a time, to stay in cache
 _BLOCK = 1 << 17  # entries, or terms × groups, that are prepared at a time
 _LEVELS, _LEVELS_PER_Z = 512, 48
 _POOL_ABOVE_UNITS, _POOL_ABOVE_ENTRIES = 4000, 4_000_000
@@ -145,7 +145,7 @@ def _tally_block(
     crossed = (rates * (matrix_of(damped * weight * size) @ strata)).sum(axis=1)
     residual = np.maximum(by_term(damped**2) - 2 * crossed + even, 0)
     freedom = 1 - (squares / stratum_words).sum() / words.sum()
-    floor = _VARIANCE_FLOOR * (labellings.weight @ words) / words.sum()
+    floor = _VARIANCE_FLOOR * np.average(labellings.weight, weights=words)
     variance = residual / total / freedom + floor
     saturation = np.minimum(even / (even + residual), _MOST_SATURATION)
     variance *= _narrowing(labels, words)
@@ -154,15 +154,18 @@ def _tally_block(
     true, step = np.empty((len(total), labels.groups)), max(_CACHED // len(firsts), 1)
     for start in range(0, len(total), step):
         own = slice(start, start + step)
-        expected, share = totals[own] @ labellings.share, labellings.share
-        excess = dense(values[own] @ labellings.matrix)
+        share = labellings.share
+        # An outer product would wake BLAS's threads, which then spin against ours.
+        expected = totals[own] @ share if len(share) > 1 else totals[own] * share
+        excess = labellings.sums(values, own)
         excess -= expected
         if len(share) > 1:
             share = expected / total[own, None].astype(np.float32)
         share = np.clip(share, 1e-9, 1 - 1e-7)
         levels = _levels(excess, share, total[own], saturation[own], variance[own])
-        np.add.at(histogram.reshape(-1), (levels + firsts).ravel(), 1)
         true[own] = levels[:, : labels.groups] * np.sign(excess[:, : labels.groups])
+        levels += firsts
+        np.add.at(histogram.reshape(-1), levels.ravel(), 1)
     credit = _credit(counts, unshared, labellings)
     return (true * np.maximum(credit * np.sign(true), 0)).astype(np.int16)
 
@@ -221,7 +224,7 @@ def _narrowing(labels: UnitLabels, words: Floats) -> float:
 
 def _levels(
     excess: Singles, share: Singles, total: Floats, saturation: Floats, variance: Floats
-) -> NDArray[np.int32]:
+) -> Ints:
     """The root of G² over each term's variance, in histogram steps, for terms × labellings.
 
     The 2×2 table sets the term's total against the room that it leaves unfilled. A term that fills
@@ -236,7 +239,7 @@ def _levels(
         for row, turn in ((share, sign), (1 - share, -sign)):
             ratio = relative * (turn / row)
             ratio += 1
-            np.maximum(ratio, np.float32(1e-20), out=ratio)
+            np.clip(ratio, 1e-20, np.inf, out=ratio)  # three times as fast as np.maximum
             cell = np.log(ratio)
             cell *= ratio
             ratio -= 1
@@ -247,7 +250,7 @@ def _levels(
         deviance += part
     deviance *= (2 * _LEVELS_PER_Z**2 * (1 - saturation) / variance).astype(np.float32)[:, None]
     np.clip(deviance, 0, (_LEVELS - 1) ** 2, out=deviance)
-    return np.sqrt(deviance, out=deviance).astype(np.int32)
+    return np.sqrt(deviance, out=deviance).astype(np.int64)
 
 
 def _q_by_level(histogram: Ints, levels: NDArray) -> Floats:

@@ -48,7 +48,7 @@ def test_long_lists_are_cut_and_still_told_apart():
     [
         ({"within": ["decade", "genre"]}, {}, ["by decade and genre", "Mantel", "each stratum ("]),
         ({"along": "year"}, {}, ["rise or fall with year", "ranks of year among whole documents"]),
-        ({"dedupe": True}, {}, ["Pomikálek 2011", "left out of all counts"]),
+        ({"dedupe": True}, {}, ["Pomikálek 2011", "was counted once"]),
         ({}, {"copied_words": 1200}, ["1,200 words", "only once"]),
         ({}, {"shuffles": 1000}, ["(1,000 permutations, seed 0)"]),
         ({}, {"test": "scatter"}, ["overuse only", "Benjamini and Hochberg 1995"]),
