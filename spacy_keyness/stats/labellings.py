@@ -112,7 +112,7 @@ class Labellings:
     The first shuffle is the truth.
     """
     strata: Any
-    """Units × strata."""
+    """Units × strata, dense or sparse."""
     share: Singles
     """Strata × labellings: the group's share of the weighted words."""
     is_uneven: bool
@@ -125,19 +125,18 @@ class Labellings:
     @cached_property
     def truth(self) -> Any:
         """Units × groups."""
-        return self.matrix[:, : self.labels.groups].astype(np.float64)
+        return _dense_if_narrow(self.matrix[:, : self.labels.groups].astype(np.float64))
 
-    def sums(self, values: Any, terms: slice) -> Singles:
-        """Some rows of terms × units, summed for each labelling."""
-        if not sparse.issparse(self.matrix):
-            return dense(values[terms] @ self.matrix)
-        # Making a sparse array dense sums its duplicates, at a third of a sparse product's cost.
-        starts = values.indptr[terms.start : terms.stop + 1]
-        entries = slice(starts[0], starts[-1])
-        rows = self.matrix[values.indices[entries]]
-        rows.data *= values.data[entries].repeat(np.diff(rows.indptr))
-        summands = rows.data, rows.indices, rows.indptr[starts - starts[0]]
-        return dense(sparse.csr_array(summands, (len(starts) - 1, rows.shape[1])))
+    @cached_property
+    def is_high(self) -> Any:
+        """Units × groups: 1 in the group, or above the mean of a number."""
+        value = self.labels.value
+        mean = 0 if (value == 1).all() else np.average(value, weights=self.size)
+        return (self.truth > mean).astype(np.float64)
+
+    def true_shares(self, size: Floats) -> Floats:
+        """Strata × groups: each group's share of these sizes."""
+        return _shares(self.strata, size, self.truth)
 
     @classmethod
     def of(
@@ -159,9 +158,18 @@ class Labellings:
         strata = membership(labels.stratum)
         is_uneven = _stands_out((np.log(size) @ matrix).reshape(-1, labels.groups))
         weight = np.sqrt(np.minimum(np.quantile(size, 1 if is_uneven else 0.75) / size, 1))
-        words = strata.multiply((weight * size)[:, None]).T.tocsr()
-        share = dense(words @ matrix) / words.sum(axis=1)[:, None]
-        return cls(labels, size, weight, matrix, strata, share.astype(np.float32), is_uneven)
+        share = _shares(strata, weight * size, matrix).astype(np.float32)
+        return cls(labels, size, weight, matrix, _dense_if_narrow(strata), share, is_uneven)
+
+
+def _dense_if_narrow(matrix: Any) -> Any:
+    """A product with one dense column takes a fraction of the time."""
+    return dense(matrix) if matrix.shape[1] == 1 else matrix
+
+
+def _shares(strata: Any, size: Floats, matrix: Any) -> Floats:
+    words = sparse.csr_array(strata).multiply(size[:, None]).T.tocsr()
+    return divide(dense(words @ matrix), words.sum(axis=1)[:, None])
 
 
 def _picks(labels: UnitLabels, labelled: Ints, wanted: int, rng: np.random.Generator) -> Ints:

@@ -20,7 +20,7 @@ from spacy_keyness.stats.contingency import divide, scatter
 from spacy_keyness.stats.labellings import Labellings, Singles, UnitLabels, shuffle_count
 
 _CACHED = 1 << 18  # terms × labellings at a time, to stay in cache
-_BLOCK = 1 << 17  # entries, or terms × groups, that are prepared at a time
+_BLOCK = 1 << 18  # entries, or terms × groups, that are prepared at a time
 _LEVELS, _LEVELS_PER_Z = 512, 48
 _POOL_ABOVE_UNITS, _POOL_ABOVE_ENTRIES = 4000, 4_000_000
 _MOST_SATURATION = 0.4
@@ -79,10 +79,10 @@ def shuffle(
     members, by_term = membership(pools), sparse.csr_array(counts.T)
     wanted = shuffle_count(by_term.shape[0], labels, alpha)
     labellings = Labellings.of(labels, row_sizes @ members, wanted, rng)
-    own = None
+    own, shares = None, labellings.true_shares(labellings.size)
     if is_shared is not None and row_sizes[is_shared].any():
         own = membership(np.where(is_shared, -1, pools), members.shape[1])
-        own_size = row_sizes @ own
+        own_shares = labellings.true_shares(row_sizes @ own)
     blocks = list(_blocks(by_term, labels.groups))
 
     def tally(job: int) -> Ints:
@@ -96,8 +96,13 @@ def shuffle(
             terms = np.flatnonzero(np.diff(pooled.indptr) > 1)
             if len(terms):
                 pooled = pooled if len(terms) == pooled.shape[0] else pooled[terms]
-                unshared = None if own is None else ((found @ own)[terms], own_size)
-                true = _tally_block(pooled, unshared, labellings, histogram)
+                true = _tally_block(pooled, labellings, histogram)
+                excess = _raw_excess(pooled, shares, labellings)
+                credit = _credit(pooled, excess, labellings)
+                if own is not None:
+                    unshared = _raw_excess((found @ own)[terms], own_shares, labellings)
+                    credit *= np.clip(divide(unshared, excess), 0, 1)
+                true *= np.maximum(credit * np.sign(true), 0)
                 levels[:, block.start + terms] = turn * true.T
         return histogram
 
@@ -114,9 +119,7 @@ def _blocks(by_term: Any, groups: int) -> Iterator[slice]:
         yield slice(start, stop)
 
 
-def _tally_block(
-    counts: Any, unshared: tuple[Any, Floats] | None, labellings: Labellings, histogram: Ints
-) -> Ints:
+def _tally_block(counts: Any, labellings: Labellings, histogram: Ints) -> Floats:
     """Add some terms' statistics to each shuffle's histogram. Gives the true ones, by group."""
     holders, unit = np.diff(counts.indptr), counts.indices.astype(np.intp)
     labels, strata = labellings.labels, labellings.strata
@@ -157,7 +160,7 @@ def _tally_block(
         share = labellings.share
         # An outer product would wake BLAS's threads, which then spin against ours.
         expected = totals[own] @ share if len(share) > 1 else totals[own] * share
-        excess = labellings.sums(values, own)
+        excess = _product(values, labellings.matrix, own)
         excess -= expected
         if len(share) > 1:
             share = expected / total[own, None].astype(np.float32)
@@ -166,34 +169,40 @@ def _tally_block(
         true[own] = levels[:, : labels.groups] * np.sign(excess[:, : labels.groups])
         levels += firsts
         np.add.at(histogram.reshape(-1), levels.ravel(), 1)
-    credit = _credit(counts, unshared, labellings)
-    return (true * np.maximum(credit * np.sign(true), 0)).astype(np.int16)
+    return true
 
 
-def _credit(counts: Any, unshared: tuple[Any, Floats] | None, labellings: Labellings) -> Floats:
+def _product(values: Any, matrix: Any, rows: slice | None = None) -> NDArray[Any]:
+    """Of some rows of a sparse matrix with another, as a dense one."""
+    if not sparse.issparse(matrix):
+        return (values if rows is None else values[rows]) @ matrix
+    # Making a sparse array dense sums its duplicates, at a third of a sparse product's cost.
+    starts = values.indptr if rows is None else values.indptr[rows.start : rows.stop + 1]
+    entries = slice(starts[0], starts[-1])
+    taken = matrix[values.indices[entries]]
+    taken.data *= values.data[entries].repeat(np.diff(taken.indptr))
+    summands = taken.data, taken.indices, taken.indptr[starts - starts[0]]
+    return dense(sparse.csr_array(summands, (len(starts) - 1, taken.shape[1])))
+
+
+def _credit(counts: Any, excess: Floats, labellings: Labellings) -> Floats:
     """Terms × groups: how much of the true statistic may be reported, negative for underuse.
 
-    The raw counts must show the difference too, in more than one unit, and without shared text.
+    The raw counts must show the difference too, and in more than one unit.
     """
-    labels, size, truth = labellings.labels, labellings.size, labellings.truth
-    is_high = truth if (labels.value == 1).all() else truth > np.average(labels.value, weights=size)
-    excess = _raw_excess(counts, size, labellings)
     credit = np.sign(excess)
-    high = dense(counts.sign() @ is_high)
+    high = _product(counts.sign(), labellings.is_high)
     credit *= np.where(excess > 0, high, np.diff(counts.indptr)[:, None] - high) > 1
     if labellings.is_uneven:
-        credit *= _allowance(counts, size, is_high, excess)
-    if unshared is not None:
-        credit *= np.clip(divide(_raw_excess(*unshared, labellings), excess), 0, 1)
+        credit *= _allowance(counts, labellings.size, labellings.is_high, excess)
     return credit
 
 
-def _raw_excess(counts: Any, size: Floats, labellings: Labellings) -> Floats:
+def _raw_excess(counts: Any, shares: Floats, labellings: Labellings) -> Floats:
     """Terms × groups: each count above the expected one, over the root of the term's total."""
-    truth, strata = labellings.truth, labellings.strata
-    shares = divide(dense(strata.multiply(size[:, None]).T @ truth), (size @ strata)[:, None])
-    totals = counts @ strata
-    excess = np.round(dense(counts @ truth) - totals @ shares, 3)
+    totals = counts @ labellings.strata
+    expected = totals @ shares if len(shares) > 1 else totals * shares
+    excess = np.round(_product(counts, labellings.truth) - expected, 3)
     return divide(excess, np.sqrt(totals.sum(axis=1))[:, None])
 
 
