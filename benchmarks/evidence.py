@@ -52,9 +52,7 @@ def groups(bench):
     fields = pl.DataFrame({"id": dealt, "two": dealt % 2, "hundred": dealt % 100})
     builder.add(fields.cast(pl.String), tokens)
     posts = replace(corpus, store=builder.finish(corpus.settings), rows=np.arange(len(dealt)))
-    two, many = (
-        first_and_best(partial(sk.keywords, posts, by=by))[1] for by in fields.columns[1:]
-    )
+    two, many = (first_and_best(partial(sk.keywords, posts, by=by))[1] for by in fields.columns[1:])
     cells = f"{many:.2f} s against {two:.2f} s", f"{many / two:.1f} times"
     bench.row("100 groups against two", *cells, goal="at most 3", met=many <= 3 * two)
     each = keyness("keywords", bench.indexed("2M"), "--by", "id").seconds
