@@ -8,6 +8,7 @@ so that rare, common and bursty terms can share one null distribution; see docs/
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ _CACHED = 1 << 18  # terms × labellings at a time, to stay in cache
 _BLOCK = 1 << 18  # entries, or terms × groups, that are prepared at a time
 _LEVELS, _LEVELS_PER_Z = 512, 48
 _POOL_ABOVE_UNITS, _POOL_ABOVE_ENTRIES = 4000, 4_000_000
+_MANY_GROUPS = 20
 _MOST_SATURATION = 0.4
 _VARIANCE_FLOOR = 0.5
 
@@ -83,6 +85,8 @@ def shuffle(
     if is_shared is not None and row_sizes[is_shared].any():
         own = membership(np.where(is_shared, -1, pools), members.shape[1])
         own_shares = labellings.true_shares(row_sizes @ own)
+    # What is not significant even alone cannot be so among many, and is most of the work.
+    least_z = NormalDist().inv_cdf(1 - alpha / 2) if labels.groups >= _MANY_GROUPS else 0
     blocks = list(_blocks(by_term, labels.groups))
 
     def tally(job: int) -> Ints:
@@ -96,7 +100,7 @@ def shuffle(
             terms = np.flatnonzero(np.diff(pooled.indptr) > 1)
             if len(terms):
                 pooled = pooled if len(terms) == pooled.shape[0] else pooled[terms]
-                true = _tally_block(pooled, labellings, histogram)
+                true = _tally_block(pooled, labellings, least_z, histogram)
                 excess = _raw_excess(pooled, shares, labellings)
                 credit = _credit(pooled, excess, labellings)
                 if own is not None:
@@ -119,8 +123,11 @@ def _blocks(by_term: Any, groups: int) -> Iterator[slice]:
         yield slice(start, stop)
 
 
-def _tally_block(counts: Any, labellings: Labellings, histogram: Ints) -> Floats:
-    """Add some terms' statistics to each shuffle's histogram. Gives the true ones, by group."""
+def _tally_block(counts: Any, labellings: Labellings, least_z: float, histogram: Ints) -> Floats:
+    """Add some terms' statistics to each shuffle's histogram. Gives the true ones, by group.
+
+    One whose plain z is under `least_z` is 0.
+    """
     holders, unit = np.diff(counts.indptr), counts.indices.astype(np.intp)
     labels, strata = labellings.labels, labellings.strata
 
@@ -142,7 +149,7 @@ def _tally_block(counts: Any, labellings: Labellings, histogram: Ints) -> Floats
     values, total = matrix_of(damped), by_term(damped)
     totals = values @ strata if labels.stratum.any() else total.astype(np.float32)[:, None]
     words = labellings.weight * labellings.size
-    stratum_words, squares = words @ strata, words**2 @ strata
+    stratum_words, squares = (np.bincount(labels.stratum, each) for each in (words, words**2))
     rates = totals * (1 / stratum_words)
     even = rates**2 @ squares
     crossed = (rates * (matrix_of(damped * weight * size) @ strata)).sum(axis=1)
@@ -154,7 +161,9 @@ def _tally_block(counts: Any, labellings: Labellings, histogram: Ints) -> Floats
     variance *= _narrowing(labels, words)
 
     firsts = np.arange(labellings.shuffles).repeat(labels.groups) * _LEVELS
-    true, step = np.empty((len(total), labels.groups)), max(_CACHED // len(firsts), 1)
+    scale = 2 * _LEVELS_PER_Z**2 * (1 - saturation) / variance
+    of_terms = [each.astype(np.float32) for each in (total, total / saturation - total, scale)]
+    true, step = np.zeros((len(total), labels.groups)), max(_CACHED // len(firsts), 1)
     for start in range(0, len(total), step):
         own = slice(start, start + step)
         share = labellings.share
@@ -165,9 +174,20 @@ def _tally_block(counts: Any, labellings: Labellings, histogram: Ints) -> Floats
         if len(share) > 1:
             share = expected / total[own, None].astype(np.float32)
         share = np.clip(share, 1e-9, 1 - 1e-7)
-        levels = _levels(excess, share, total[own], saturation[own], variance[own])
-        true[own] = levels[:, : labels.groups] * np.sign(excess[:, : labels.groups])
-        levels += firsts
+        if least_z:
+            bar = (least_z**2 * total[own] * variance[own]).astype(np.float32)[:, None]
+            cells = np.flatnonzero(np.square(excess) > bar * (share * (1 - share)))
+            rows, columns = np.divmod(cells, len(firsts))
+            excess, terms = excess.take(cells), rows + start
+            shares = share.take(cells if len(share) > 1 else columns)
+            levels = _levels(excess, shares, *(each.take(terms) for each in of_terms))
+            is_true = np.flatnonzero(columns < labels.groups)
+            true[terms[is_true], columns[is_true]] = levels[is_true] * np.sign(excess[is_true])
+            levels += firsts.take(columns)
+        else:
+            levels = _levels(excess, share, *(each[own, None] for each in of_terms))
+            true[own] = levels[:, : labels.groups] * np.sign(excess[:, : labels.groups])
+            levels += firsts
         np.add.at(histogram.reshape(-1), levels.ravel(), 1)
     return true
 
@@ -231,19 +251,16 @@ def _narrowing(labels: UnitLabels, words: Floats) -> float:
     return float(np.average((labels.value - mean) ** 2, weights=words) / (mean * (1 - mean)))
 
 
-def _levels(
-    excess: Singles, share: Singles, total: Floats, saturation: Floats, variance: Floats
-) -> Ints:
-    """The root of G² over each term's variance, in histogram steps, for terms × labellings.
+def _levels(excess: Singles, share: Singles, total: Singles, room: Singles, scale: Singles) -> Ints:
+    """The root of G² over each term's variance, in histogram steps. The arrays broadcast.
 
     The 2×2 table sets the term's total against the room that it leaves unfilled. A term that fills
     a whole side, by being in every unit of it, so scores more than its count alone would. This is
     `contingency.deviance` in single precision and in place, since it is most of the test's time.
     """
     deviance = np.zeros_like(excess)
-    for margin, sign in ((total, 1), (total / saturation - total, -1)):
-        column = margin.astype(np.float32)[:, None]
-        relative = excess / column
+    for margin, sign in ((total, 1), (room, -1)):
+        relative = excess / margin
         part = np.zeros_like(excess)
         for row, turn in ((share, sign), (1 - share, -sign)):
             ratio = relative * (turn / row)
@@ -255,9 +272,9 @@ def _levels(
             cell -= ratio
             cell *= row
             part += cell
-        part *= column
+        part *= margin
         deviance += part
-    deviance *= (2 * _LEVELS_PER_Z**2 * (1 - saturation) / variance).astype(np.float32)[:, None]
+    deviance *= scale
     np.clip(deviance, 0, (_LEVELS - 1) ** 2, out=deviance)
     return np.sqrt(deviance, out=deviance).astype(np.int64)
 

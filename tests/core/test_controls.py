@@ -116,6 +116,19 @@ def test_groups_are_one_family_and_keep_their_own_words(options):
         assert more.select("group", "term").rows() == [("3", "own")]
 
 
+@pytest.mark.parametrize("options", [{}, {"within": "half"}])
+def test_many_groups_keep_the_error_rate_and_a_real_effect(options):
+    fields = {"group": np.arange(500) % 25, "half": np.arange(500) // 250}
+
+    def significant(extra, seed):
+        corpus = corpus_of({"own": 0.2 + extra * (fields["group"] == 3)}, seed, **fields)[0]
+        rows = sk.keywords(corpus, by="group", **FORMS, **options).table
+        return rows.filter("significant").select("group", "term").rows()
+
+    assert ("3", "own") in significant(4, 0)
+    assert sum(bool(significant(0, seed)) for seed in range(20)) <= 2
+
+
 def test_a_burst_is_not_significant_against_a_list_and_ranks_after_what_is():
     rates = {"burst": 300 * (np.arange(40) == 0), "real": 3}
     corpus, _ = corpus_of(rates, id=np.arange(40))
