@@ -13,6 +13,7 @@ import time
 from importlib.resources import files
 from pathlib import Path
 
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents
 from spacy_keyness.text.tokens import SENTENCE_END
@@ -37,7 +38,7 @@ def timed(path):
     times = []
     for _ in range(3):
         start = time.process_time()
-        documents = list(read_documents(path, ReadOptions(), []))
+        documents = list(read_documents(path, ReadOptions(), Account()))
         times.append(time.process_time() - start)
     return documents, min(times)
 

@@ -22,6 +22,7 @@ from spacy_keyness.output.result import Result
 from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
 from spacy_keyness.read.fields.spellings import with_one_spelling
 from spacy_keyness.read.lists.entries import list_from_mapping, list_from_result
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents, read_frequency_list
@@ -60,6 +61,8 @@ class Loader:
         self.options = options
         self.runner = Runner(options.jobs or all_cores(), options.scheduler)
         self.notes = Notes()
+        self.choices: list[str] = []
+        """What was decided in reading the sources, where it changes a count."""
         self._pipeline = pipeline or options.part(Pipeline)
         self._resume_folder = resume_folder
         self._tagger: Tagger | None = None
@@ -96,9 +99,10 @@ class Loader:
         elif isinstance(source, Mapping):
             listed = list_from_mapping(source, "the counts")
         elif is_path(source) and not names_saved_corpus(source):
-            notes: list[str] = []
-            listed = read_frequency_list(source, self._reading, notes, self._heeded)
-            self.notes.add_private(notes)
+            account = Account(heeded=self._heeded)
+            listed = read_frequency_list(source, self._reading, account)
+            self.notes.add_private(account.notes)
+            self.choices += account.choices
             if listed is not None and listed.size == self._reading.list_size:
                 # One size cannot be that of two lists.
                 self._reading = self._reading.part(ReadOptions, list_size=None)
@@ -114,12 +118,14 @@ class Loader:
         _check_not_text(source)
         if names_saved_corpus(source):
             return self.taken_over(CorpusFile(user_path(source)).store())
+        account = Account(notes, self._heeded)
         if is_path(source) or hasattr(source, "columns"):
-            documents = read_documents(source, self._reading, notes, self._heeded)
+            documents = read_documents(source, self._reading, account)
         else:
-            self._heeded.add("date_order")
-            documents = documents_in(source, fields, self._reading, notes)
+            documents = documents_in(source, fields, self._reading, account)
         store = self._build(documents, notes, keep)
+        if account.choices:
+            store = replace(store, settings=store.settings | {"reading": account.choices})
         self._heed_agreeing(store.settings)
         return store
 

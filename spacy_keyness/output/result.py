@@ -51,6 +51,8 @@ class Noted(TypedDict):
 
 class Meta(Noted):
     settings: Settings
+    reading: list[str]
+    """What was decided in reading the sources, where it changes a count."""
     pipeline: dict[str, str]
     versions: dict[str, str]
 

@@ -1,80 +1,139 @@
 """The input formats. A new one is a module, an entry in FORMATS, and its name in FormatName."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from spacy_keyness.read.documents import html, pdf, plain, word
+from spacy_keyness.read.documents import epub, html, odt, pdf, plain, rtf, word, xml
+from spacy_keyness.read.downloads import (
+    factiva,
+    gutenberg,
+    headed,
+    iramuteq,
+    nexis,
+    proquest,
+    references,
+)
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.speech import chat, messengers, subtitles, transcript
 from spacy_keyness.read.tables import records
 from spacy_keyness.read.tables.texts import is_delimited
 from spacy_keyness.read.tagged import conllu, docbin, vertical, wordtag
-from spacy_keyness.read.types import Documents
+from spacy_keyness.read.types import Documents, Part
 
 
 @dataclass(frozen=True)
 class Format:
-    suffixes: Sequence[str]
-    read: Callable[[File, Reading], Documents] | None = None
-    tables: Callable[[File, Reading], list[records.RecordTable]] | None = None
-    """In place of `read`, for a format of rows: documents, metadata or a frequency list."""
+    """It has one of the five ways of reading."""
+
+    suffixes: Sequence[str] = ()
     recognises: Callable[[str], bool] | None = None
-    """Whether a text file that starts so is of this format, whatever its name."""
+    """Its signature. For `unwrap` it is given the whole text, and otherwise the file's start."""
     options: Sequence[str] = ("encoding",)
     """The reading options that it heeds, beside those that every file does."""
+    text: Callable[[File, Reading], Part] | None = None
+    """The file's one text, which may then turn out to be a download or a transcript."""
+    unwrap: Callable[[str, File, Reading], Iterable[Part]] | None = None
+    """The parts of such a text, whichever kind of file it came in."""
+    parts: Callable[[File, Reading], Iterable[Part]] | None = None
+    tables: Callable[[File, Reading], list[records.RecordTable]] | None = None
+    """For a format of rows: documents, metadata or a frequency list."""
+    tagged: Callable[[File, Reading], Documents] | None = None
 
 
 _TAGGED = ("encoding", "tagset")
 _VERTICAL = (*_TAGGED, "columns", "document_tag")
-
+_DELIMITED = ("encoding", "separator", "header")
 
 FORMATS = {
     "text": Format(
         ["", ".txt", ".text", ".md", ".markdown", ".rst"],
-        plain.read_text,
         options=["encoding", "lines"],
+        text=plain.read_text,
     ),
-    "html": Format([".html", ".htm", ".xhtml"], html.read_html, recognises=html.is_html),
-    "pdf": Format(
-        [".pdf"], pdf.read_pdf, recognises=lambda head: head.startswith("%PDF-"), options=()
-    ),
-    "docx": Format([".docx"], word.read_word, options=()),
-    "conllu": Format([".conllu"], conllu.read_conllu, recognises=conllu.is_conllu, options=_TAGGED),
+    "html": Format([".html", ".htm", ".xhtml"], html.is_html, text=html.read_html),
+    "pdf": Format([".pdf"], lambda head: head.startswith("%PDF-"), (), text=pdf.read_pdf),
+    "docx": Format([".docx"], options=(), text=word.read_word),
+    "rtf": Format([".rtf"], rtf.is_rtf, (), text=rtf.read_rtf),
+    "odt": Format([".odt"], options=(), text=odt.read_odt),
+    "epub": Format([".epub"], options=(), text=epub.read_epub),
+    "xml": Format([".xml", ".tei"], xml.is_xml, ["encoding", "document_tag"], parts=xml.read_xml),
+    "gutenberg": Format((), gutenberg.is_gutenberg, unwrap=gutenberg.book),
+    "nexis": Format((), nexis.is_nexis, unwrap=nexis.articles),
+    "factiva": Format((), factiva.is_factiva, unwrap=factiva.articles),
+    "proquest": Format((), proquest.is_proquest, unwrap=proquest.articles),
+    "wos": Format([".ciw"], references.is_web_of_science, unwrap=references.web_of_science),
+    "ris": Format([".ris"], references.is_ris, unwrap=references.ris),
+    "iramuteq": Format((), iramuteq.is_iramuteq, unwrap=iramuteq.texts),
+    "headed": Format((), headed.is_headed, unwrap=headed.texts),
+    "subtitles": Format([".srt", ".vtt"], subtitles.is_subtitles, unwrap=subtitles.speech),
+    "chat": Format((), chat.is_chat, unwrap=chat.messages),
+    "transcript": Format((), transcript.is_transcript, unwrap=transcript.turns),
+    "telegram": Format((), messengers.is_telegram, parts=messengers.telegram),
+    "messenger": Format((), messengers.is_messenger, parts=messengers.messenger),
+    "conllu": Format([".conllu"], conllu.is_conllu, _TAGGED, tagged=conllu.read_conllu),
     "vertical": Format(
-        [".vert", ".vrt"],
-        vertical.read_vertical,
-        recognises=vertical.is_vertical,
-        options=_VERTICAL,
+        [".vert", ".vrt"], vertical.is_vertical, _VERTICAL, tagged=vertical.read_vertical
     ),
-    "treetagger": Format([".tt"], vertical.read_vertical, options=_VERTICAL),
-    "wordtag": Format(
-        [], wordtag.read_word_tag, recognises=wordtag.is_word_tag, options=[*_TAGGED, "lines"]
+    "treetagger": Format([".tt"], options=_VERTICAL, tagged=vertical.read_vertical),
+    "wordtag": Format((), wordtag.is_word_tag, [*_TAGGED, "lines"], tagged=wordtag.read_word_tag),
+    "docbin": Format([".spacy"], options=(), tagged=docbin.read_docbin),
+    "csv": Format([".csv"], is_delimited, _DELIMITED, tables=records.delimited_tables),
+    "tsv": Format([".tsv", ".tab"], options=_DELIMITED, tables=records.delimited_tables),
+    "excel": Format(
+        [".xlsx", ".xlsm", ".xls", ".ods"], options=["header"], tables=records.workbook_tables
     ),
-    "docbin": Format([".spacy"], docbin.read_docbin, options=()),
-    "csv": Format([".csv"], tables=records.delimited_tables, recognises=is_delimited),
-    "tsv": Format([".tsv", ".tab"], tables=records.delimited_tables),
-    "excel": Format([".xlsx", ".xlsm", ".xls", ".ods"], tables=records.workbook_tables, options=()),
     "jsonl": Format(
         [".jsonl", ".ndjson"],
+        lambda head: head.startswith('{"') and head.partition("\n")[0].endswith("}"),
         tables=records.json_lines_tables,
-        recognises=lambda head: head.startswith('{"') and head.partition("\n")[0].endswith("}"),
     ),
     "json": Format([".json"], tables=records.json_tables),
-    "parquet": Format([".parquet"], tables=records.parquet_tables, options=()),
+    "parquet": Format([".parquet"], options=(), tables=records.parquet_tables),
+    "list": Format(options=_DELIMITED),
 }
 BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}
 BY_SUFFIX |= dict.fromkeys([".conll", ".pos", ".tagged"], "text")
 """Those last suffixes are used for several formats, so that only the content tells."""
 
+_MAY_BE = {
+    # Vertical files may have XML's declaration.
+    "text": sorted((name for name in FORMATS if not FORMATS[name].unwrap), key="xml".__eq__),
+    "xml": ["vertical"],
+    "tsv": ["conllu", "vertical"],
+    "json": ["telegram", "messenger"],
+    "html": ["telegram"],
+}
+"""What a file may be by its signature, where its suffix says less."""
+
 
 def format_of(file: File, reading: Reading) -> str:
-    """The format by the option, else by the suffix, and for plain text by the content."""
-    if reading.options.input_format:
-        return reading.options.input_format
+    """How the bytes are read: by the option, else by the suffix and the signature."""
+    named = reading.options.input_format
+    if named and not FORMATS[named].unwrap:
+        return named
     name = BY_SUFFIX.get(file.suffix, "text")
-    if name in ("text", "tsv"):
-        head = reading.head(file)
-        for other in FORMATS if name == "text" else ("conllu", "vertical"):
-            if (recognises := FORMATS[other].recognises) and recognises(head):
-                return other
+    if FORMATS[name].unwrap or (named and not FORMATS[name].text):
+        return "text"
+    for other in _MAY_BE.get(name, ()):
+        entry = FORMATS[other]
+        if entry.recognises and (entry.text or not named) and entry.recognises(reading.head(file)):
+            return other
     return name
+
+
+def wrapping_of(text: str, file: File, reading: Reading) -> Format | None:
+    """The download or transcript that a file's text is, if any."""
+    options = reading.options
+    if options.raw:
+        return None
+    if (named := FORMATS[options.input_format or BY_SUFFIX.get(file.suffix, "text")]).unwrap:
+        return named
+    if options.input_format:
+        return None
+    for name, entry in FORMATS.items():
+        # --split may be the user's own account of the labels.
+        may_be = entry.unwrap and not (options.split and name == "transcript")
+        if may_be and entry.recognises and entry.recognises(text):
+            return entry
+    return None

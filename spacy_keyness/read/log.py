@@ -35,6 +35,24 @@ class Log:
     _counts: dict[str, int] = field(default_factory=dict)
     _latest: dict[str, str] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    _choices: dict[tuple[str, str, str], int] = field(default_factory=dict)
+
+    def state(self, choice: str, override: str, count: int = 0, unit: str = "") -> None:
+        """Record a choice that changes a count, and the option that overrides it.
+
+        Counts are summed over files, and stand with their unit in the place of `{}`, as in
+        `state("Nexis download, {}; headers left out", "--raw", 74, "article")`.
+        """
+        key = choice, override, unit
+        self._choices[key] = self._choices.get(key, 0) + count
+
+    def choices(self) -> dict[str, str]:
+        """Each with its override."""
+        stated = {}
+        for (choice, override, unit), count in self._choices.items():
+            amount = f"{count:,} {unit}{'s' * (count != 1)}"
+            stated[one_line(choice.replace("{}", amount, bool(unit)))] = override
+        return stated
 
     def add(self, heading: str, name: str) -> None:
         if self._latest.get(heading) == name:  # Some files are read twice.
@@ -50,10 +68,29 @@ class Log:
             raise error from None
         self.skipped.append(one_line(f"Left out {left_out}: {error}"))
 
-    def notes(self) -> list[str]:
-        notes = []
+    def notes(self, source: str = "") -> list[str]:
+        notes = [
+            one_line(f"{source}: {choice} ({override} overrides this).")
+            for choice, override in self.choices().items()
+            if source
+        ]
         for heading, names in self._names.items():
             more = self._counts[heading] - len(names)
             rest = f" and {more:,} more" if more else ""
             notes.append(one_line(f"{heading}: {', '.join(names)}{rest}."))
         return notes + self.skipped
+
+
+@dataclass
+class Account:
+    """What the reading of one source came to, beside its documents."""
+
+    notes: list[str] = field(default_factory=list)
+    heeded: set[str] = field(default_factory=set)
+    """The options that had a say."""
+    choices: list[str] = field(default_factory=list)
+    """Those that change a count. They are among the notes too."""
+
+    def take(self, log: Log, source: object) -> None:
+        self.notes += log.notes(str(source))
+        self.choices += log.choices()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.fields.values import Record, as_record, user_record
-from spacy_keyness.read.log import Log
+from spacy_keyness.read.log import Account, Log
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import frame_table
@@ -22,10 +22,10 @@ _DOC_BATCH_TOKENS = 100_000
 _ONE_EACH = "Give one mapping for each document."
 
 
-def documents_in(items: Any, fields: Any, options: ReadOptions, notes: list[str]) -> Documents:
+def documents_in(items: Any, fields: Any, options: ReadOptions, account: Account) -> Documents:
     """The documents of an iterable of texts or of Docs, or of one Doc.
 
-    `fields` is a mapping for each, a frame or None. `notes` is added to once they have run out.
+    `fields` is a mapping for each, a frame or None. `account` is complete once they have run out.
     """
     if hasattr(items, "to_array"):
         items = [items]
@@ -34,13 +34,14 @@ def documents_in(items: Any, fields: Any, options: ReadOptions, notes: list[str]
             f"Cannot take documents from {type(items).__name__}. Give a path, a Corpus, a data "
             "frame, a list of texts or spaCy Docs."
         )
-    reading = Reading(options, Log())
+    reading = Reading(options, Log(), heeded=account.heeded)
+    reading.heeded.add("date_order")
     for kind, run in groupby(_with_fields(items, fields, reading), lambda pair: _kind_of(*pair)):
         if kind == "text":
             yield from (TextDocument(given, text) for text, given in run)
         else:
             yield from doc_batches(run, "docs", options.lang, _DOC_BATCH_TOKENS)
-    notes.extend(reading.log.notes())
+    account.take(reading.log, "The texts")
 
 
 def doc_batches(

@@ -25,10 +25,11 @@ from spacy_keyness.read.files import (
 )
 from spacy_keyness.read.formats import BY_SUFFIX, FORMATS, format_of
 from spacy_keyness.read.lists.entries import read_list
-from spacy_keyness.read.lists.layouts import ListLayout, list_in_table, list_in_text, may_be_list
-from spacy_keyness.read.log import Log, NotDocumentsError, one_line
+from spacy_keyness.read.lists.layouts import find_list
+from spacy_keyness.read.log import Account, Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
 from spacy_keyness.read.options import ReadOptions
+from spacy_keyness.read.parts import read_parts
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import RecordTable, frame_table
 from spacy_keyness.read.tables.texts import read_tables
@@ -39,19 +40,17 @@ _ABOUT_THE_CORPUS = re.compile(
     r"(?i:readme(?:[._-].*)?|(?:read[ _-]me|licen[cs]e|copying|changelog|citation)(?:\.txt|\.md)?)"
     r"|LICEN[CS]E[._-].*|CONTENTS|NOTICE|AUTHORS"
 )
-_NOT_SUPPORTED = (".doc", ".rtf", ".odt", ".pages", ".epub", ".pptx", ".tar", ".tgz", ".7z", ".rar")
+_NOT_SUPPORTED = (".doc", ".pages", ".pptx", ".tar", ".tgz", ".7z", ".rar")
 
 
-def read_documents(
-    source: Any, options: ReadOptions, notes: list[str], heeded: set[str] | None = None
-) -> Documents:
+def read_documents(source: Any, options: ReadOptions, account: Account) -> Documents:
     """The documents of a file, folder, archive, "-" or data frame, in a fixed order.
 
-    `notes` gets what the user should be told, once the documents have run out, and `heeded` the
-    names of the options that had a say.
+    `account` is complete once they have run out.
     """
-    reading = _start(options, heeded)
+    reading = Reading(options, Log(options.skip_bad), heeded=account.heeded)
     reading.heeded |= {"metadata", "date_order", "skip_bad"}
+    name = "The frame" if not is_path(source) else "Standard input" if source == "-" else source
     found = False
     try:
         with ExitStack() as stack:
@@ -66,25 +65,27 @@ def read_documents(
     finally:
         if isinstance(reading.metadata, Metadata):
             reading.metadata.report_unused(reading.log)
-        notes.extend(reading.log.notes())
+        account.take(reading.log, name)
     if not found:
-        name = "The frame" if not is_path(source) else "Standard input" if source == "-" else source
         reasons = reading.log.notes()[:1] or ["Give texts, tables of texts or tagged files."]
         raise InputError(one_line(f"{name} holds no documents. {reasons[0]}"))
 
 
 def read_frequency_list(
-    source: FilePath, options: ReadOptions, notes: list[str], heeded: set[str] | None = None
+    source: FilePath, options: ReadOptions, account: Account
 ) -> FrequencyList | None:
     """The source's counts, or None if it is anything but one file with a frequency list."""
     path = user_path(source)
     if str(source) == "-" or not path.is_file() or is_collection(path):
         return None
-    file, reading = single_file(path), _start(options, heeded)
+    file, reading = (
+        single_file(path),
+        Reading(options, Log(options.skip_bad), heeded=account.heeded),
+    )
     try:
         name = format_of(file, reading)
         tables = [] if name in ("csv", "tsv") else _tables(file, name, reading)
-        layout = _find_list(file, name, tables, reading)
+        layout = find_list(file, name, tables, reading)
     except (InputError, *READ_ERRORS):
         return None  # Reading it as documents will say what is wrong.
     if layout is None:
@@ -93,13 +94,11 @@ def read_frequency_list(
         frequency_list = read_list(file, layout, reading)
     except READ_ERRORS as error:
         raise unreadable(file.label, error) from None
-    notes.extend(reading.log.notes())
-    reading.heeded |= {"input_format", "skip_bad"} | {"encoding"} & {*FORMATS[name].options}
+    account.take(reading.log, source)
+    reading.heeded |= {"input_format", "skip_bad"} | {*FORMATS["list"].options} & {
+        *FORMATS[name].options
+    }
     return frequency_list
-
-
-def _start(options: ReadOptions, heeded: set[str] | None) -> Reading:
-    return Reading(options, Log(options.skip_bad), heeded=set() if heeded is None else heeded)
 
 
 def _read_frame(frame: Any, reading: Reading) -> Documents:
@@ -195,21 +194,20 @@ def _read_file(file: File, reading: Reading, neighbours: Callable[[], FileIndex]
         )
     name = format_of(file, reading)
     tables = _tables(file, name, reading)
-    if name == "text" and not reading.options.input_format and _is_markup(file, reading):
-        raise InputError(
-            f"{file.label} is RTF or XML, whose markup would count as words. Save it as plain "
-            "text, or give --input-format html to take the text out of XML."
-        )
-    if _find_list(file, name, tables, reading):
+    if find_list(file, name, tables, reading):
         if file.label == STANDARD_INPUT:
             raise InputError("A frequency list cannot be piped in. Save it and name the file.")
         raise NotDocumentsError(
             f"{file.label} is a frequency list, but this needs the texts themselves. "
             "If it is text, give --input-format text, or --text-column."
         )
-    reading.heeded.update(["input_format", *FORMATS[name].options])
-    if read := FORMATS[name].read:
-        return read(file, reading)
+    entry = FORMATS[name]
+    reading.heeded.update(["input_format", *entry.options])
+    if entry.tagged:
+        return entry.tagged(file, reading)
+    reading.heeded |= {"raw", "ignore"}
+    if not entry.tables:
+        return read_parts(file, entry, reading)
     reading.heeded.add("text_column")
     if reading.in_collection and tables and _describes(tables[0], neighbours()):
         reading.log.add("Passed over as describing the files (--metadata joins it)", file.id)
@@ -217,22 +215,6 @@ def _read_file(file: File, reading: Reading, neighbours: Callable[[], FileIndex]
     return read_tables(file, tables, reading)
 
 
-def _is_markup(file: File, reading: Reading) -> bool:
-    return file.suffix == ".xml" or reading.head(file).lstrip().startswith(("{\\rtf", "<?xml"))
-
-
 def _tables(file: File, name: str, reading: Reading) -> list[RecordTable]:
     tables = FORMATS[name].tables
     return tables(file, reading) if tables else []
-
-
-def _find_list(
-    file: File, name: str, tables: Sequence[RecordTable], reading: Reading
-) -> ListLayout | None:
-    if name in ("csv", "tsv"):
-        return list_in_text(file, reading)
-    if name in ("text", "vertical") and not reading.options.input_format:
-        # A list with a column of tags looks like tagged text at first.
-        plain = not reading.options.lines and BY_SUFFIX.get(file.suffix) != "vertical"
-        return list_in_text(file, reading) if plain and may_be_list(reading.head(file)) else None
-    return next(filter(None, (list_in_table(table, reading) for table in tables)), None)

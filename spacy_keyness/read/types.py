@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from spacy_keyness.text.tokens import Tokens
 
@@ -10,6 +11,14 @@ Fields = Mapping[str, str]
 
 `id` is always there. `date` is YYYY, YYYY-MM or YYYY-MM-DD, `year` YYYY and `month` YYYY-MM.
 """
+
+
+class Part(NamedTuple):
+    """A file's text or a piece of it, without its wrapping. A blank line ends a paragraph."""
+
+    text: str
+    record: Mapping[str, str] = {}
+    """What the file says of it, under lower-case names, with dates as they were written."""
 
 
 @dataclass(frozen=True)

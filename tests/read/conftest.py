@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents
 from spacy_keyness.read.types import TextDocument
@@ -29,8 +30,11 @@ def read():
     """Reads a source. Tagged text is spelled out, with | after a sentence."""
 
     def read(source, **options):
-        found = SimpleNamespace(notes=[], fields=[], texts=[], tokens=[], batches=0)
-        for item in read_documents(source, ReadOptions(**options), found.notes):
+        account = Account()
+        found = SimpleNamespace(
+            notes=account.notes, choices=account.choices, fields=[], texts=[], tokens=[], batches=0
+        )
+        for item in read_documents(source, ReadOptions(**options), account):
             found.batches += 1
             if isinstance(item, TextDocument):
                 found.fields.append(dict(item.fields))

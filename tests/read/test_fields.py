@@ -13,6 +13,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 import spacy_keyness as sk
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
 
@@ -155,7 +156,7 @@ def test_documents_are_taken_only_as_they_are_needed(monkeypatch, kind, taken):
         "user_data": map(doc_with, rows),
     }[kind]
     fields = None if kind == "user_data" else iter(rows)
-    first = next(iter(documents_in(items, fields, ReadOptions(), [])))
+    first = next(iter(documents_in(items, fields, ReadOptions(), Account())))
     assert (first.fields if kind == "texts" else first.fields[0]) == {"id": "1"} | FEBRUARY
     assert len(list(items)) == 10 - taken
 

@@ -7,6 +7,7 @@ from plain import entries
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.lists.entries import list_from_mapping
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_frequency_list
 
@@ -14,7 +15,9 @@ COUNTS = {"the": 1234, "NA": 50, '"': 9, "#": 7, "1999": 3, "word": 2, "isn't": 
 
 
 def read_list(path, notes=None, **options):
-    return read_frequency_list(path, ReadOptions(**options), [] if notes is None else notes)
+    return read_frequency_list(
+        path, ReadOptions(**options), Account([] if notes is None else notes)
+    )
 
 
 @pytest.mark.parametrize("has_header", [False, True])

@@ -7,6 +7,7 @@ import pytest
 from corpora import SHARED, needs_shared
 from plain import entries
 
+from spacy_keyness.read.log import Account
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_frequency_list
 
@@ -66,7 +67,7 @@ def test_penn_tags_map_to_the_treebanks_own_classes(read):
 def test_plain_lists(name):
     path = SHARED / "frequency-lists" / f"{name}.tsv"
     rows = [line.split("\t") for line in path.read_text("utf-8").split("\n") if line]
-    found = read_frequency_list(path, ReadOptions(), [])
+    found = read_frequency_list(path, ReadOptions(), Account())
     assert found.size == sum(int(count) for _, count in rows)
     assert len(found.counts) == len(rows)
 
@@ -82,6 +83,6 @@ def test_plain_lists(name):
 )
 def test_other_tools_lists(name, size, first):
     found = read_frequency_list(
-        SHARED / "frequency-lists" / name, ReadOptions(list_size=10**10), []
+        SHARED / "frequency-lists" / name, ReadOptions(list_size=10**10), Account()
     )
     assert (found.size, entries(found)[0]) == (size, first)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_keyness.read.documents.plain import whole_file
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.types import TextDocument
+from spacy_keyness.read.types import Part
 
 _START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.I)
@@ -26,14 +25,14 @@ def is_html(head: str) -> bool:
     return _START.match(head) is not None
 
 
-def read_html(file: File, reading: Reading) -> Iterator[TextDocument]:
+def read_html(file: File, reading: Reading) -> Part:
     try:
         from selectolax.lexbor import LexborHTMLParser
     except ImportError:
         raise missing_library(file.label, "selectolax") from None
 
     page = LexborHTMLParser("".join(reading.blocks(file)))
-    yield whole_file(file, reading, "".join(_shown_text(page.root)).strip())
+    return Part("".join(_shown_text(page.root)).strip())
 
 
 def _shown_text(root: Any) -> Iterator[str]:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.types import TextDocument
+from spacy_keyness.read.types import Part
 
 # PDFium joins two lines at a hyphen, and leaves one of these marks in its place.
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]|\xad(?=[\r\n])")
@@ -16,7 +16,7 @@ _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?\W*", re.I)
 
 
-def read_pdf(file: File, reading: Reading) -> Iterator[TextDocument]:
+def read_pdf(file: File, reading: Reading) -> Part:
     try:
         import pypdfium2
     except ImportError:
@@ -37,7 +37,7 @@ def read_pdf(file: File, reading: Reading) -> Iterator[TextDocument]:
         raise InputError(f"{file.label} has no text: it is probably a scan. Run OCR on it first.")
     if blank:
         reading.log.add("PDF pages with no text (scans?)", f"{blank} of {len(pages)} in {file.id}")
-    yield TextDocument(reading.fields(file), join_pages(pages))
+    return Part(join_pages(pages))
 
 
 def join_pages(pages: Sequence[str]) -> str:

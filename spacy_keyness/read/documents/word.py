@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.documents.plain import whole_file
 from spacy_keyness.read.files import File, office_package
 from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.types import TextDocument
+from spacy_keyness.read.types import Part
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Tracked deletions, formatting, pronunciation guides, and the second copy of each text box.
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rPr", "rt", "Fallback"}
 
 
-def read_word(file: File, reading: Reading) -> Iterator[TextDocument]:
+def read_word(file: File, reading: Reading) -> Part:
     try:
         import docx
         from docx.oxml import parse_xml
@@ -33,7 +32,7 @@ def read_word(file: File, reading: Reading) -> Iterator[TextDocument]:
         raise InputError(
             f"{file.label} is damaged, has a password or is no Word file. Save it again as .docx."
         ) from None
-    yield whole_file(file, reading, "".join(text for part in parts for text in _text(part)).strip())
+    return Part("".join(text for part in parts for text in _text(part)).strip())
 
 
 def _text(element: Any) -> Iterator[str]:

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
+from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import SAMPLE_ROWS, Grid, GridRow, delimited_grid, filled
 from spacy_keyness.read.tables.records import RecordTable
@@ -45,6 +46,18 @@ class ListLayout:
     counting: int | None = None
     size: int | None = None
     usually_cut: bool = False
+
+
+def find_list(
+    file: File, name: str, tables: Sequence[RecordTable], reading: Reading
+) -> ListLayout | None:
+    if name in ("csv", "tsv", "list"):
+        return list_in_text(file, reading)
+    if name in ("text", "vertical") and not reading.options.input_format:
+        # A list with a column of tags looks like tagged text at first.
+        plain = not reading.options.lines and file.suffix not in (".vert", ".vrt")
+        return list_in_text(file, reading) if plain and may_be_list(reading.head(file)) else None
+    return next(filter(None, (list_in_table(table, reading) for table in tables)), None)
 
 
 def may_be_list(head: str) -> bool:
@@ -90,8 +103,8 @@ def list_in_table(table: RecordTable, reading: Reading) -> ListLayout | None:
 
 def list_in_grid(grid: Grid, reading: Reading) -> ListLayout | None:
     layout = _named_layout(grid) or _bare_layout(grid)
-    wanted = reading.options.text_column
-    if layout is None or (wanted and field_name(wanted) in map(field_name, layout.header)):
+    wanted = set(map(field_name, each_of(reading.options.text_column)))
+    if layout is None or wanted & set(map(field_name, layout.header)):
         return None
     return layout
 

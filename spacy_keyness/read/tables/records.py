@@ -14,6 +14,7 @@ from spacy_keyness.errors import InputError
 from spacy_keyness.read.fields.values import Record, as_record, field_name, field_names
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
+from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import (
     SAMPLE_ROWS,
@@ -181,7 +182,7 @@ def _is_header(cells: Sequence[str], below: Sequence[list[str]], text_column: st
 
 def _grid_table(grid: Grid, reading: Reading) -> RecordTable:
     start = first_full_row(grid.sample)
-    wanted = field_name(reading.options.text_column or "text")
+    wanted = field_name(next(iter(each_of(reading.options.text_column)), "text"))
     for index, (_, cells) in enumerate(grid.sample[:10]):
         # In a table of one column, only the name sets the header apart from a title.
         if filled(grid.sample[start][1]) == 1 and wanted in map(field_name, cells):
@@ -189,7 +190,7 @@ def _grid_table(grid: Grid, reading: Reading) -> RecordTable:
             break
     first, header = grid.sample[start]
     below = [cells for _, cells in grid.sample[start + 1 :] if cells != header]
-    has_header = _is_header(header, below, reading.options.text_column)
+    has_header = _is_header(header, below, wanted)
     names = field_names(*(header if has_header else [""] * len(header)))
 
     def records(log: Log) -> Records:

@@ -7,6 +7,7 @@ from spacy_keyness.errors import InputError, suggest
 from spacy_keyness.read.fields.values import Record, field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import NotDocumentsError, one_line
+from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.records import RecordTable, columns_of
 from spacy_keyness.read.types import TextDocument
@@ -41,7 +42,7 @@ def read_tables(
             list(table.records(reading.log))  # Its rows may all be bad, which says more.
         raise NotDocumentsError(f"{file.label} has no rows of documents.")
     main = max(samples, key=lambda rows: sum(len(cell) for row in rows for cell in row.values()))
-    column = _text_column(main, file.label, reading.options.text_column)
+    column = _text_column(main, file.label, next(iter(each_of(reading.options.text_column)), None))
     alike = []
     for table, sample in zip(tables, samples, strict=True):
         if set(columns_of(sample)) == set(columns_of(main)):

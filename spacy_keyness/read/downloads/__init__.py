@@ -1,0 +1,1 @@
+"""Downloads: texts inside the wrapping of the service or the tool that they came from."""

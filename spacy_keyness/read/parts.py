@@ -1,0 +1,38 @@
+"""A file's text to documents: unwrapped, split where the user says, and given fields."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy_keyness.read.files import File
+from spacy_keyness.read.formats import Format, wrapping_of
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.types import Part, TextDocument
+
+
+def read_parts(file: File, entry: Format, reading: Reading) -> Iterator[TextDocument]:
+    if reading.options.lines and "lines" in entry.options:
+        for number, line in enumerate(reading.lines(file), 1):
+            if text := line.strip():
+                yield TextDocument(reading.fields(file, part=number), text)
+        return
+    parts = list(_parts(file, entry, reading))
+    if not any(part.text.strip() for part in parts):
+        reading.log.add("Files with no text", file.id)
+    maker = reading.field_maker(lambda: (part.record for part in parts))
+    for number, (text, record) in enumerate(parts, 1):
+        place = f"{file.label}, text {number}" if len(parts) > 1 else file.label
+        own = maker.make(record, place) if record else {}
+        if "speaker" in own and len(parts) > 1:
+            own.setdefault("conversation", file.id)
+        yield TextDocument(reading.fields(file, own, number if len(parts) > 1 else None), text)
+
+
+def _parts(file: File, entry: Format, reading: Reading) -> Iterable[Part]:
+    if entry.parts:
+        return entry.parts(file, reading)
+    assert entry.text is not None
+    whole = entry.text(file, reading)
+    wrapping = wrapping_of(whole.text, file, reading)
+    if wrapping is None or wrapping.unwrap is None:
+        return [whole]
+    parts = wrapping.unwrap(whole.text, file, reading)
+    return (Part(text, {**whole.record, **record}) for text, record in parts)

@@ -1,0 +1,1 @@
+"""What people said, without the labels, times and directions around it."""
