@@ -15,6 +15,7 @@ from spacy_keyness.corpus.copies import COPIED, SHARED, Copies, copies_in, share
 from spacy_keyness.corpus.select import groups_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
+from spacy_keyness.read.types import CONVERSATION
 from spacy_keyness.stats.labellings import UnitLabels
 from spacy_keyness.stats.significance import can_reach, segment_length
 from spacy_keyness.terms.count.units import Units, segments
@@ -27,6 +28,7 @@ class TestMeta(TypedDict):
     shuffles: NotRequired[int]
     """The fewest that any of the run's tests had, the true labelling included."""
     copied_words: NotRequired[int]
+    by_conversation: NotRequired[bool]
 
 
 class Counted(NamedTuple):
@@ -76,6 +78,15 @@ def list_test(contrast: Contrast, options: CandidateOptions, *, must_test: bool)
     return test
 
 
+def _joined(design: Design, units: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """`joined` for units that are one if their keys are, and each one's first place in `units`."""
+    _, firsts, own = np.unique(keys, return_index=True, return_inverse=True)
+    joined = np.full(len(design.joined), -1)
+    # Numbered by content, as documents are.
+    joined[units] = np.argsort(np.argsort(firsts)).take(own)
+    return joined, np.sort(firsts)
+
+
 class Designer:
     """Designs the tests of the contrasts within one corpus."""
 
@@ -115,18 +126,13 @@ class Designer:
             raise InputError("--test scatter is for text against a list. Leave out --test.")
         if test in ("tokens", "none"):
             return [self.untested(test, every)]
-        self._note_copies()
         if len(every) == 1 or self._in_reference[groups >= 0].all():
-            return self._designs(every, self._in_reference | (groups >= 0))
-        return [
-            design
-            for number in every
-            for design in self._designs([number], self._in_reference | (groups == number))
-        ]
+            return self._noted(self._designs(every, self._in_reference | (groups >= 0)))
+        each = (self._designs([n], self._in_reference | (groups == n)) for n in every)
+        return self._noted([design for designs in each for design in designs])
 
     def against_list(self, texts: Sequence[Mask]) -> list[Design]:
         """For each contrast's text: the units between which its scatter is taken."""
-        self._note_copies()
         designs, cut = [], cache(lambda: self._text_segments(texts))
         for number, used in enumerate(texts):
             design = self._by_document([number], used)
@@ -134,12 +140,11 @@ class Designer:
             if not self.options.cluster_by and not can_reach(count, _PLENTY, self.options.alpha):
                 design = self._design("scatter", cut(), [number], used)
             designs.append(design)
-        return designs
+        return self._noted(designs)
 
     def in_each(self, parts: Sequence[Mask]) -> list[Design]:
         """The one contrast's documents are shuffled in each part by itself."""
-        self._note_copies()
-        designs = (self._by_document([0], used) for used in parts)
+        designs = self._noted([self._by_document([0], used) for used in parts])
         return [replace(design, contrasts={number: 0}) for number, design in enumerate(designs)]
 
     def untested(self, test: Test, contrasts: list[int]) -> Design:
@@ -161,7 +166,15 @@ class Designer:
     def _has_evidence(self, used: Mask, counted: Counted) -> Mask:
         return (used & self._is_placed & (self._evidence > 0)).take(counted.documents)
 
-    def _note_copies(self) -> None:
+    def _noted(self, designs: list[Design]) -> list[Design]:
+        """Says what counts as less evidence than it seems."""
+        joins = (len(it.labels.group) < np.count_nonzero(it.joined >= 0) for it in designs)
+        if not self.options.cluster_by and any(joins):
+            self.meta["by_conversation"] = True
+            self.notes.add(
+                "To the test, a side's parts of one conversation are one document. "
+                "--cluster-by id keeps them apart."
+            )
         words = self.corpus.words
         self.meta["copied_words"] = copied = words - int(self._evidence.sum())
         if copied and not self.sides.is_deduped:
@@ -169,6 +182,7 @@ class Designer:
                 f"Copies of other passages make up {share_text(copied, words)}. They are in the "
                 "counts, but a passage is evidence only once. --dedupe leaves them out."
             )
+        return designs
 
     def _alike(self, *more: Ints) -> Counted:
         keys = self.sides.groups + 1, self._in_reference, self._is_placed, self._strata, *more
@@ -222,7 +236,19 @@ class Designer:
 
     def _by_document(self, contrasts: list[int], used: Mask) -> Design:
         design = self._design("documents", self.documents, contrasts, used)
-        return self._clustered(design, field) if (field := self.options.cluster_by) else design
+        if field := self.options.cluster_by:
+            return self._clustered(design, field)
+        return self._by_conversation(design) if CONVERSATION in self.corpus.fields else design
+
+    def _by_conversation(self, design: Design) -> Design:
+        """Turns answer each other, so one side's turns in one conversation are one unit."""
+        values, of_document = groups_of(self.corpus.fields, CONVERSATION)
+        units = np.flatnonzero(design.joined >= 0)
+        labels, own = design.labels[units], of_document.take(design.counted.documents[units])
+        own = np.where(own >= 0, own, len(values) + units)
+        keys = number_rows([own, labels.classes(), labels.stratum])[1]
+        joined, firsts = _joined(design, units, keys)
+        return replace(design, joined=joined, labels=labels[firsts])
 
     def _clustered(self, design: Design, field: str) -> Design:
         """A cluster on one side is one unit. One that holds several is a stratum of documents."""
@@ -243,13 +269,9 @@ class Designer:
                 "shuffled inside their group."
             )
         strata = number_rows([labels.stratum, is_mixed * (clusters + 1)])[1].astype(np.int64)
-        whole = np.where(is_mixed, len(kinds) + units, clusters)
-        # Numbered by content, as documents are. A cluster is in the stratum of most of its words.
-        _, firsts, own = np.unique(whole, return_index=True, return_inverse=True)
-        own = np.argsort(np.argsort(firsts)).take(own)
-        joined = np.full(len(design.joined), -1)
-        joined[units] = own
-        main = commonest(own, strata, self._evidence[documents])
+        joined, _ = _joined(design, units, np.where(is_mixed, len(kinds) + units, clusters))
+        # A cluster is in the stratum of most of its words.
+        main = commonest(joined[units], strata, self._evidence[documents])
         labels = replace(labels, stratum=strata)[main]
         if self.sides.steps is not None:
             steps = self.sides.steps[documents[main]]

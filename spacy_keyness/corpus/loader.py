@@ -10,6 +10,7 @@ from typing import Any, Self
 from spacy_keyness.annotate.annotator import Advance
 from spacy_keyness.annotate.corrections import correct_lemmas
 from spacy_keyness.annotate.pipelines import Pipeline
+from spacy_keyness.corpus.foreign import LanguageCheck
 from spacy_keyness.corpus.storage.builder import KeepShard, StoreBuilder
 from spacy_keyness.corpus.storage.cache import cache_folder, cache_limit
 from spacy_keyness.corpus.storage.saved import CorpusFile, is_saved_corpus
@@ -85,6 +86,9 @@ class Loader:
         if "list_size" in unheeded:
             reason = "on texts, or on a list that states its own size. Leave it out."
             self.options.refuse("list_size", reason=reason)
+        if "split" in unheeded:
+            reason = "here: it matches nothing in any file of running text. Correct it."
+            self.options.refuse("split", reason=reason)
         tagging = [name for name in unheeded if name in Pipeline.declared]
         reason = "on what is tagged or counted already, in another way."
         self.options.refuse(*tagging, reason=f"{reason} Leave it out, or give the raw text.")
@@ -171,15 +175,19 @@ class Loader:
 
     def _tagged(self, documents: Documents, notes: list[str]) -> Iterator[TaggedDocuments]:
         items: Iterable[Any] = documents
+        check = None
         for is_raw, run in groupby(items, lambda item: isinstance(item, TextDocument)):
             if not is_raw:
                 yield from run
                 continue
             tagger = self._tagger = self._tagger or self._new_tagger()
             self._heeded.update(Pipeline.declared)
-            yield from tagger.tag(run)
+            is_chosen = self._pipeline not in (Pipeline(), Pipeline(tags=False))
+            check = check or LanguageCheck(tagger.description["lang"], is_chosen)
+            yield from tagger.tag(run, check)
             if tagger.cache.write_error and tagger.cache.write_error not in notes:
                 notes.append(tagger.cache.write_error)
+        notes += check.notes() if check else []
 
     def _describe_pipeline(self) -> dict[str, str]:
         tried = set()

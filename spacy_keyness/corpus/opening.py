@@ -10,7 +10,8 @@ from spacy_keyness.corpus.select import Conditions, parse_conditions
 from spacy_keyness.errors import InputError
 from spacy_keyness.options import option
 from spacy_keyness.text.frequency_list import FrequencyList
-from spacy_keyness.text.languages import UNKNOWN, guess_language
+from spacy_keyness.text.guessing import guess_language
+from spacy_keyness.text.languages import UNKNOWN
 from spacy_keyness.text.terms import written
 
 

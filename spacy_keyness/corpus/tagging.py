@@ -1,7 +1,7 @@
 """Raw documents to tokens, a batch at a time: from the cache where it can, else by the pipeline."""
 
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,19 +12,16 @@ from spacy_keyness.annotate.annotator import Advance, Annotator
 from spacy_keyness.annotate.corrections import correct_lemmas
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.arrays import offsets_of, sum_stretches
+from spacy_keyness.corpus.foreign import LanguageCheck
 from spacy_keyness.corpus.storage.cache import Cache, text_key
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.types import Fields, TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner, batches_of
-from spacy_keyness.text.languages import LANGUAGES, guess_language
 from spacy_keyness.text.normalise import check_runs, even_out
 from spacy_keyness.text.tokens import Tokens
 
 BATCH_CHARACTERS = 6_000_000
 """About a million tokens: what an interruption can lose, and what a cluster's worker gets."""
-
-_SAMPLE_DOCUMENTS = 200
-_SAMPLE_CHARACTERS = 60_000
 
 
 class Tagger:
@@ -50,17 +47,18 @@ class Tagger:
         if self._annotator is not None:
             self._annotator.close()
 
-    def tag(self, documents: Iterable[TextDocument]) -> Iterator[TaggedDocuments]:
+    def tag(
+        self, documents: Iterable[TextDocument], check: LanguageCheck
+    ) -> Iterator[TaggedDocuments]:
         lang = self.description["lang"]
         evened = ((document.fields, even_out(document.text)) for document in documents)
         batches = batches_of(evened, lambda pair: len(pair[1]) + 1, BATCH_CHARACTERS)
         waiting = deque[tuple[list[Fields], list[str], list[int], list[tuple[list[int], Tokens]]]]()
 
         def unseen_texts() -> Iterator[list[str]]:
-            for number, batch in enumerate(batches):
-                fields, texts = [given for given, _ in batch], [text for _, text in batch]
-                if number == 0:
-                    self._check_language(texts)
+            for batch in batches:
+                texts = [text for _, text in batch]
+                fields = check.marked([given for given, _ in batch], texts)
                 keys = [text_key(text) for text in texts]
                 found = self.cache.find(keys)
                 seen = {index for indices, _ in found for index in indices}
@@ -95,19 +93,6 @@ class Tagger:
             if self._annotator is None:
                 self._annotator = self._pipeline.open(self._runner.jobs)
             yield _annotate_in_pieces(self._annotator, texts, self._advance)
-
-    def _check_language(self, texts: list[str]) -> None:
-        """English is only the default: tagging another language as English would give nonsense."""
-        if self._pipeline not in (Pipeline(), Pipeline(tags=False)):
-            return
-        sample = texts[:: len(texts) // _SAMPLE_DOCUMENTS + 1]
-        each = _SAMPLE_CHARACTERS // len(sample)
-        code = guess_language(Counter(" ".join(text[:each] for text in sample).lower().split()))
-        if code in LANGUAGES and code != self.description["lang"]:
-            raise InputError(
-                f"The text looks like {LANGUAGES[code].name}, and the default pipeline is for "
-                f"English. Add --lang {code} (or --lang en if it is English)."
-            )
 
 
 def _annotate_in_pieces(annotator: Annotator, texts: list[str], advance: Advance) -> Tokens:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.read.cleaning.mojibake import mend_mojibake
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError
 from spacy_keyness.read.options import ReadOptions
@@ -30,8 +31,8 @@ _CODE_PAGES = {
     }.items()
     for language in languages.split()
 }
-# UTF-8's quotes, dashes and accents, where they were pasted into a Windows-1252 file.
-_GARBLED = re.compile("â€[™œ˜“”¦ž¢]|â‚¬|Ã[\xa1-\xba\xbc-\xbf‰€‡„–œŸ]|Â[\xa0£§©«°»]|Å“")
+_STRAY = re.compile("[\udc80-\udcff]+")
+_CUT_CHARACTER = re.compile(b"[\xc2\xc3]|[\xe0-\xf4][\x80-\xbf]+")
 
 
 def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
@@ -50,14 +51,14 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
                     data += stream.read(BLOCK_SIZE)
                     last = len(data) < 2 * BLOCK_SIZE
                 encoding = _encoding_of(data if last else _whole_characters(data), options.lang)
-                decoder = _decoder(encoding)
+                decoder = _decoder(encoding, "surrogateescape" if encoding == "utf_8" else "strict")
                 if not encoding.startswith("utf"):
                     log.add(f"Read as {encoding} (--encoding names another)", file.label)
             try:
                 text = carried + (decoder.decode(data, last) if decoder else data.decode("ascii"))
             except UnicodeError as error:
                 line = lines + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-                if b"\0" in data and not options.encoding and encoding == "utf_8":
+                if b"\0" in data and not options.encoding:
                     raise _not_text(file) from None
                 raise InputError(
                     f"{file.label}, line {line}: this is not {encoding} text. "
@@ -72,8 +73,14 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
                 text = re.sub("\r\r?\n|\r", "\n", text.removesuffix(carried))
             else:
                 carried = ""
-            if encoding == "cp1252":
-                text = _GARBLED.sub(lambda found: found[0].encode("cp1252").decode(), text)
+            if encoding == "cp1252" and not options.raw:
+                # Here, since fields and lists have it too.
+                if (mended := mend_mojibake(text)) != text:
+                    log.state("UTF-8 inside Windows-1252 mended", "--raw")
+                text = mended
+            elif encoding == "utf_8" and not text.isascii() and _STRAY.search(text):
+                log.add("Read as UTF-8, though some bytes are not", file.label)
+                text = _STRAY.sub(lambda stray: _stray_text(stray[0], options.lang), text)
             if last:
                 yield "".join(pending) + text.rstrip("\x1a")
                 return
@@ -86,10 +93,13 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
 
 
 def _encoding_of(data: bytes, lang: str | None) -> str:
+    # Other encodings make a character of UTF-8 only by chance, so it is that if most are whole.
+    text = data.decode(errors="ignore")
+    if len(text) - len(text.encode("ascii", "ignore")) > len(data) - len(text.encode()):
+        return "utf_8"
     from charset_normalizer import from_bytes
 
-    language = re.split("[-_]", (lang or "en").lower())[0]
-    preferred = ["utf_8", "utf_32", "utf_16", _CODE_PAGES.get(language, "cp1252")]
+    preferred = ["utf_32", "utf_16", _code_page(lang)]
     # The first that fits every byte wins. Judging how natural the text looks is nearly all of
     # the call's cost, and misjudges short or odd texts, so it gets one character and no say.
     matches = from_bytes(
@@ -101,7 +111,17 @@ def _encoding_of(data: bytes, lang: str | None) -> str:
         preemptive_behaviour=False,
     )
     fitting = [name for match in matches for name in match.could_be_from_charset]
-    return min(fitting, key=preferred.index, default="utf_8")
+    return min(fitting, key=preferred.index, default=preferred[-1])
+
+
+def _code_page(lang: str | None) -> str:
+    return _CODE_PAGES.get(re.split("[-_]", (lang or "en").lower())[0], "cp1252")
+
+
+def _stray_text(stray: str, lang: str | None) -> str:
+    """In UTF-8: a character that was cut short, or some that were pasted from a code page."""
+    data = stray.encode(errors="surrogateescape")
+    return "" if _CUT_CHARACTER.fullmatch(data) else data.decode(_code_page(lang), "ignore")
 
 
 def _whole_characters(data: bytes) -> bytes:
@@ -112,14 +132,14 @@ def _whole_characters(data: bytes) -> bytes:
     return data[: next(after_space, None) or next(before_utf8_character, None)]
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def _decoder(encoding: str, errors: str = "strict") -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)
     except (LookupError, UnicodeError):
         raise OptionError(
             f"Unknown --encoding {encoding!r}. Give a name such as utf-8, utf-16 or cp1252."
         ) from None
-    return codecs.getincrementaldecoder(encoding)()
+    return codecs.getincrementaldecoder(encoding)(errors)
 
 
 def _not_text(file: File) -> InputError:

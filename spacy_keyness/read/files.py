@@ -215,6 +215,14 @@ def _unpack(path: str, label: str, unpack: Callable[..., Any]) -> IO[bytes]:
     return io.BufferedReader(_Unpacking(path, label, unpack))
 
 
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without saying so, which Python then reads as code page 437."""
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
+
+
 class _Archives:
     """Keeps one zip file open at a time, however many a folder has."""
 
@@ -232,7 +240,7 @@ class _Archives:
         )
         named = {}
         for member in members:
-            parts = [part for part in re.split(r"[/\\]", member.filename) if part.strip(".")]
+            parts = [part for part in re.split(r"[/\\]", _member_name(member)) if part.strip(".")]
             if parts and not member.is_dir() and not any(map(_SYSTEM.match, parts)):
                 if tuple(parts) in named:
                     raise InputError(f"{path} holds {one_line(member.filename)} twice. Unpack it.")
@@ -242,7 +250,7 @@ class _Archives:
         files = []
         for key, member in sorted(named.items()):
             below_root = prefix + unicodedata.normalize("NFC", "/".join(key[wrapped:]))
-            label = one_line(f"{_printable(path)}/{member.filename}")
+            label = one_line(f"{_printable(path)}/{_member_name(member)}")
             suffix = _suffix(key[-1])
             if any(part.endswith(".keyness") for part in key[:-1]):
                 suffix = ".keyness"

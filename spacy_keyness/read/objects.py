@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.read.cleaner import cleaned
 from spacy_keyness.read.fields.values import Record, as_record, user_record
 from spacy_keyness.read.log import Account, Log
 from spacy_keyness.read.options import ReadOptions
@@ -38,7 +39,7 @@ def documents_in(items: Any, fields: Any, options: ReadOptions, account: Account
     reading.heeded.add("date_order")
     for kind, run in groupby(_with_fields(items, fields, reading), lambda pair: _kind_of(*pair)):
         if kind == "text":
-            yield from (TextDocument(given, text) for text, given in run)
+            yield from cleaned((TextDocument(given, text) for text, given in run), reading)
         else:
             yield from doc_batches(run, "docs", options.lang, _DOC_BATCH_TOKENS)
     account.take(reading.log, "The texts")

@@ -19,7 +19,10 @@ FormatName = Literal[
 class ReadOptions(LanguageOption, panel=READING):
     raw: bool = option("Read text as it stands: with headers, labels and markup.", default=False)
     split: str | None = option(
-        "Start a document at each match. Named groups become fields.", "REGEX", default=None
+        "Start a document at each match. Named groups become fields.",
+        "REGEX",
+        default=None,
+        needs=(lambda it: not it.lines, "beside --lines. Give one of them."),
     )
     ignore: str | Sequence[str] | None = option(
         "Leave out what this matches. Repeatable.", "REGEX", default=None, repeatable=True

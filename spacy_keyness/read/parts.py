@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from spacy_keyness.read.files import File
 from spacy_keyness.read.formats import Format, wrapping_of
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.types import Part, TextDocument
+from spacy_keyness.read.types import CONVERSATION, Part, TextDocument
 
 
 def read_parts(file: File, entry: Format, reading: Reading) -> Iterator[TextDocument]:
@@ -15,14 +15,23 @@ def read_parts(file: File, entry: Format, reading: Reading) -> Iterator[TextDocu
                 yield TextDocument(reading.fields(file, part=number), text)
         return
     parts = list(_parts(file, entry, reading))
-    if not any(part.text.strip() for part in parts):
+    if splitter := reading.splitter:
+        before = splitter.matches
+        parts = [piece for part in parts for piece in splitter.split(part)]
+        if splitter.matches == before:
+            reading.log.add("Read whole, as --split matches nothing there", file.id)
+        else:
+            reading.heeded.add("split")
+        for number in (n for n, part in enumerate(parts, 1) if not part.text.strip()):
+            reading.log.add("Parts with no text", f"{file.id}:{number}")
+    elif not any(part.text.strip() for part in parts):
         reading.log.add("Files with no text", file.id)
     maker = reading.field_maker(lambda: (part.record for part in parts))
     for number, (text, record) in enumerate(parts, 1):
         place = f"{file.label}, text {number}" if len(parts) > 1 else file.label
         own = maker.make(record, place) if record else {}
         if "speaker" in own and len(parts) > 1:
-            own.setdefault("conversation", file.id)
+            own.setdefault(CONVERSATION, file.id)
         yield TextDocument(reading.fields(file, own, number if len(parts) > 1 else None), text)
 
 

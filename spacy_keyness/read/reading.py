@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from io import StringIO
 from typing import Protocol
 
 from spacy_keyness.read.decoding import text_blocks
+from spacy_keyness.read.expressions import Expression
 from spacy_keyness.read.fields.values import FieldMaker, date_fields, overlay
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, quoted
@@ -33,6 +35,11 @@ class Reading:
     """The options that have had a say."""
     _given_ids: dict[str, int] = field(default_factory=dict)
     _kept: tuple[File, str] | None = None
+
+    @cached_property
+    def splitter(self) -> Expression | None:
+        split = self.options.split
+        return None if split is None else Expression(split, "--split")
 
     def blocks(self, file: File) -> Iterator[str]:
         """The file's text, in runs of whole lines."""

@@ -11,6 +11,7 @@ from typing import Any
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, is_path, user_path
+from spacy_keyness.read.cleaner import cleaned
 from spacy_keyness.read.fields.dates import dates_in_names
 from spacy_keyness.read.files import (
     PASSED_OVER,
@@ -59,7 +60,7 @@ def read_documents(source: Any, options: ReadOptions, account: Account) -> Docum
                 if is_path(source)
                 else _read_frame(source, reading)
             )
-            for document in documents:
+            for document in cleaned(documents, reading):
                 found = True
                 yield document
     finally:
@@ -201,11 +202,15 @@ def _read_file(file: File, reading: Reading, neighbours: Callable[[], FileIndex]
             f"{file.label} is a frequency list, but this needs the texts themselves. "
             "If it is text, give --input-format text, or --text-column."
         )
+    if name == "text" and file.suffix not in BY_SUFFIX and not reading.options.input_format:
+        raise InputError(
+            f"{file.label}: {file.suffix} is no known kind of file. "
+            "If it is plain text, give --input-format text."
+        )
     entry = FORMATS[name]
     reading.heeded.update(["input_format", *entry.options])
     if entry.tagged:
         return entry.tagged(file, reading)
-    reading.heeded |= {"raw", "ignore"}
     if not entry.tables:
         return read_parts(file, entry, reading)
     reading.heeded.add("text_column")

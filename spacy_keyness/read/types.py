@@ -13,6 +13,10 @@ Fields = Mapping[str, str]
 """
 
 
+CONVERSATION = "conversation"
+"""The field whose value is shared by documents that are turns of one exchange."""
+
+
 class Part(NamedTuple):
     """A file's text or a piece of it, without its wrapping. A blank line ends a paragraph."""
 

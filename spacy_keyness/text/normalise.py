@@ -8,11 +8,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.tokens import MAX_TOKEN_LENGTH
 
-RULES_VERSION = 5
+RULES_VERSION = 6
 """Part of every cache key. Raise it with any change to what even_out returns."""
 
 KEPT_OF_LONG_ADDRESS = 200
@@ -39,7 +40,7 @@ _REPLACEMENTS = {
     **dict.fromkeys("’‘ʼ‛‚", "'"),
     **dict.fromkeys("“”„‟", '"'),
     **dict.fromkeys("\u2010\u2011\u2012\u2212", "-"),
-    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"},
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ"},
 }
 _PLAIN_BYTES = bytes(range(0x20, 0x7F)) + b"\n"
 
@@ -73,8 +74,8 @@ _SPACES_IN_A_ROW = re.compile("  +")
 _BLANK_LINES = re.compile("\n *\n[ \n]*")
 _DASH = re.compile(r"-(?:-+|(?<!\S-)(?!\S))")
 # A hyphen that stands for the rest of a word keeps its space: "low- and middle-income".
-_CONJUNCTIONS = "and|or|und|oder|bzw|sowie|bis|als|en|of|och|og|eller|ja|tai|et|ou"
-_OPEN_HYPHEN = re.compile(rf"- (?<=[\w.]- )(?=\w)(?!(?:{_CONJUNCTIONS})(?![\w-]))(?!(?<=\d- )to )")
+CONJUNCTIONS = "and|or|und|oder|bzw|sowie|bis|als|en|of|och|og|eller|ja|tai|et|ou"
+_OPEN_HYPHEN = re.compile(rf"- (?<=[\w.]- )(?=\w)(?!(?:{CONJUNCTIONS})(?![\w-]))(?!(?<=\d- )to )")
 _CLOSED_HYPHEN = re.compile(r"-(?=(?:and|or|und|oder) )(?<=[\w.]-)(?<!ither-)")
 _ADDRESS_OR_BLOB = (
     r"(?:https?://|www\.|data:[a-z]+/)[!#-&*-;=?-Z\\^-z|~]+"
@@ -211,11 +212,11 @@ def _breaks_words(text: str) -> bool:
 
 
 def _is_unwrapped(block: str) -> bool:
-    if len(block) <= _WIDEST_WRAP or "\n" not in block:
+    if "\n" not in block:
         return False
     lines = block.split("\n")
     if max(map(len, lines)) <= _WIDEST_WRAP:
-        return False
+        return _are_whole(lines)
     # Wrapping cannot break a web address, so it says nothing about the width.
     lines = [_pattern(r"://\S+").sub("", line) if "://" in line else line for line in lines]
     lines = [stripped for line in lines if (stripped := line.strip())]
@@ -228,6 +229,16 @@ def _is_unwrapped(block: str) -> bool:
         len(line) > full and (line[-1].isalnum() or line[-1] in ",-") for line in lines[:-1]
     )
     return 2 * broken < len(long)
+
+
+def _are_whole(lines: list[str]) -> bool:
+    """Whether no short line runs on into the next, and one ends though there was room for more."""
+    lines = [stripped for line in lines if (stripped := line.strip())]
+    pairs = list(pairwise(lines))
+    if any(line[-1] in ",;-" or following[0].islower() for line, following in pairs):
+        return False
+    room = _FULL_LINE * max(map(len, lines), default=0)
+    return any(len(line) + len(following.partition(" ")[0]) < room for line, following in pairs)
 
 
 def _unwrap(paragraph: str, maybe_unspaced: bool) -> str:

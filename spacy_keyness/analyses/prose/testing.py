@@ -37,6 +37,8 @@ def _test(meta: About, name: str) -> str:
     units = "stretches of text of about equal length" if name == "segments" else "whole documents"
     if field := settings.get("cluster_by"):
         units = f"groups of documents with the same {field}"
+    elif name == "documents" and meta.get("by_conversation"):
+        units = "whole documents, with a side's parts of one conversation as one,"
     if along := settings.get("along"):
         return shuffling(meta, f"the ranks of {along} among {units}")
     return shuffling(meta, f"{units} between the sides")

@@ -18,12 +18,20 @@ THE_OTHERS = "the others"
 _READING = {
     "input_format": "the files were read in the format {}",
     "encoding": "the files were decoded as {}",
+    "raw": "the text was read as it stood, with any headers and markup",
+    "split": "a document began at each match of “{}”",
+    "ignore": "matches of “{}” were left out",
+    "name_fields": "fields were taken from the files' names by the pattern {}",
+    "separator": "cells were separated by “{}”",
+    "header": "a table's header was taken from line {} (0 for none)",
     "text_column": "the text was taken from the column “{}”",
+    "date_column": "dates were taken from the field “{}”",
     "lines": "each line was a document",
     "document_tag": "each <{}> element was a document",
     "columns": "the files' columns were read as {}",
     "tagset": "tags were mapped to universal ones by the tagset {}",
     "metadata": "the documents' metadata came from {}",
+    "metadata_key": "it was joined on “{}”",
     "date_order": "dates were read in the order {}",
     "list_size": "a frequency list was taken to stand for {:,} words",
     "skip_bad": "any file that could not be read was left out",
@@ -54,6 +62,8 @@ def preparation(meta: About, opening: str) -> Iterator[str]:
         if settings.get(name) and not _are_named(settings[name], opening):
             yield f"The {whose} was limited to the documents with {conditions(settings[name])}."
     yield from _reading(settings)
+    if choices := meta.get("reading"):
+        yield f"The input was read as follows: {'. '.join(choices)}."
     yield from _tagging(meta)
     yield from _copies(meta)
 
@@ -65,11 +75,13 @@ def _are_named(given: Conditions, opening: str) -> bool:
 def _reading(settings: About) -> Iterator[str]:
     clauses = []
     for name, clause in _READING.items():
-        if value := settings.get(name):
+        if (value := settings.get(name)) or (name == "header" and value == 0):
             if name in ("tagset", "metadata"):
                 value = file_name(str(value))
             elif isinstance(value, str):
                 value = public(value, LONGEST_SETTING)
+            elif isinstance(value, list):
+                value = "” and “".join(public(each, LONGEST_SETTING) for each in value)
             clauses.append(clause.format(value))
     if clauses:
         text = joined(clauses)

@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 from spacy_keyness.arrays import offsets_of, sum_stretches
 from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, MemoryShard, Shard, Store
 from spacy_keyness.read.types import Fields
-from spacy_keyness.text.languages import guess_language
+from spacy_keyness.text.guessing import guess_language
 from spacy_keyness.text.tokens import BOUNDARY, BOUNDARY_TYPES, WORD, Tokens
 
 SHARD_TOKENS = 1_000_000

@@ -1,7 +1,6 @@
-"""PDF files that hold text, with words and paragraphs put together again."""
+"""PDF files that hold text, with paragraphs put together again."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from spacy_keyness.errors import InputError
@@ -12,7 +11,6 @@ from spacy_keyness.read.types import Part
 
 # PDFium joins two lines at a hyphen, and leaves one of these marks in its place.
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]|\xad(?=[\r\n])")
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?\W*", re.I)
 
 
@@ -49,7 +47,7 @@ def join_pages(pages: Sequence[str]) -> str:
         # A PDF has no paragraphs. A short line ends one, unless the sentence plainly goes on.
         ends = len(line) < 0.7 * full and not following[:1].islower() and not line.endswith("-")
         pieces += [line, "\n\n" if ends else "\n"]
-    return _mend_words("".join(pieces))
+    return "".join(pieces)
 
 
 def _without_page_number(page: str) -> list[str]:
@@ -59,22 +57,3 @@ def _without_page_number(page: str) -> list[str]:
         if len(lines) > 1 and _PAGE_NUMBER.fullmatch(lines[edge]):
             del lines[edge]
     return lines
-
-
-def _mend_words(text: str) -> str:
-    """Join words broken at a line end, but keep a hyphen that the rest of the text vouches for."""
-    intact = _BROKEN_WORD.sub(" ", text).lower()
-    words = Counter(re.findall(r"\w+", intact))
-    compounds = Counter(re.findall(r"\b(?=(\w+-\w+))", intact))
-
-    def mend(broken: re.Match[str]) -> str:
-        left, right = broken[1].lower(), broken[2].lower()
-        joined, hyphenated = words[left + right], compounds[f"{left}-{right}"]
-        if joined or hyphenated:
-            keep = hyphenated > joined
-        else:
-            both_words = min(len(left), len(right)) > 3 and words[left] > 0 and words[right] > 0
-            keep = both_words or broken[2].istitle()
-        return broken[1] + "-" * keep + broken[2]
-
-    return _BROKEN_WORD.sub(mend, text)

@@ -1,0 +1,33 @@
+"""Each raw text passes through here, whichever file, cell or list it came from."""
+
+from spacy_keyness.read.cleaning.line_ends import join_broken_words
+from spacy_keyness.read.cleaning.markup import without_markup
+from spacy_keyness.read.cleaning.mojibake import mend_mojibake
+from spacy_keyness.read.expressions import Expression
+from spacy_keyness.read.options import each_of
+from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.types import Documents, TextDocument
+
+
+def cleaned(documents: Documents, reading: Reading) -> Documents:
+    options, log = reading.options, reading.log
+    ignored = [Expression(pattern, "--ignore") for pattern in each_of(options.ignore)]
+    for document in documents:
+        if not isinstance(document, TextDocument):
+            yield document
+            continue
+        reading.heeded |= {"raw", "ignore"}
+        text = document.text
+        for expression in ignored:
+            text = expression.removed_from(text)
+        if not options.raw:
+            if (mended := mend_mojibake(text)) != text:
+                log.state("garbled characters mended in {}", "--raw", 1, "document")
+            if (text := without_markup(mended)) != mended:
+                log.state("markup taken out of {}", "--raw", 1, "document")
+            text, joined = join_broken_words(text, options.lang)
+            if joined:
+                log.state("{} joined over line ends", "--raw", joined, "word")
+        yield document if text is document.text else TextDocument(document.fields, text)
+    for expression in ignored:
+        log.add("Matches of --ignore left out", f"{expression.matches:,} of {expression}")

@@ -1,0 +1,1 @@
+"""What stands in a raw text and is not of it: markup, mojibake, a typesetter's hyphens."""

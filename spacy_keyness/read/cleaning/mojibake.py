@@ -1,0 +1,43 @@
+"""UTF-8 that some program took for Windows-1252, Mac Roman or Windows-1251, and saved so."""
+
+import re
+from functools import lru_cache
+
+_SECOND = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
+_SUSPECT = re.compile(
+    f"[Â-ð‚√в](?:(?<=[Â-ßâïð])[{_SECOND}]"
+    # One letter of an Asian script among Latin ones is likelier to be chance.
+    f"|(?<=[à-î])[{_SECOND}]{{2}}[à-ï][{_SECOND}]"
+    r"|(?<=[‚√])[^\x00-\x7f]|Ђ|(?<=[a-z.,]Â) )"
+)
+_REST_OF_WORD = re.compile(r"[^ \t\r\n]*")
+_LONGEST_WORD = 200
+# These lose their last byte, which is a space or no character of Windows-1252.
+_CUT_SHORT = re.compile(f"â€(?![{_SECOND}])\ufffd?|(?<=[a-z.,])Â$")
+# Portuguese words end in Ã, and may be quoted.
+_IN_CAPITALS = re.compile(r"[A-Z]Ã[”’»®™\xa0]")
+
+
+def mend_mojibake(text: str) -> str:
+    """Word by word, since a text is often garbled only in part."""
+    if text.isascii():
+        return text
+    pieces, done = [], 0
+    while suspect := _SUSPECT.search(text, done):
+        at = suspect.start()
+        start = max(text.rfind(" ", done, at) + 1, at - _LONGEST_WORD, done)
+        word = _REST_OF_WORD.match(text, at, at + _LONGEST_WORD)
+        assert word is not None
+        pieces += [text[done:start], _mended(text[start : word.end()])]
+        done = word.end()
+    return "".join([*pieces, text[done:]])
+
+
+@lru_cache(maxsize=2**14)
+def _mended(word: str) -> str:
+    if _IN_CAPITALS.search(word):
+        return word
+    from ftfy import fix_encoding
+
+    word = _CUT_SHORT.sub(lambda cut: "â€\x9d" if cut[0] != "Â" else "", word)
+    return fix_encoding(word, restore_byte_a0=False)
