@@ -66,6 +66,7 @@ def test_mojibake_is_mended_beside_sound_text(text, times):
 
 def test_other_kinds_of_mojibake():
     assert mend_mojibake("it’s a café".encode().decode("mac_roman")) == "it’s a café"
+    assert mend_mojibake("I’d – no".encode("cp1252").decode("latin-1")) == "I’d – no"
     assert mend_mojibake("â€œcoldâ€ soupÂ here") == "“cold” soup here"
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _SECOND = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _SUSPECT = re.compile(
-    f"[Â-ð‚√в](?:(?<=[Â-ßâïð])[{_SECOND}]"
+    f"[Â-ð‚√в\x80-\x9f](?:(?<=[\x80-\x9f])|(?<=[Â-ßâïð])[{_SECOND}]"
     # One letter of an Asian script among Latin ones is likelier to be chance.
     f"|(?<=[à-î])[{_SECOND}]{{2}}[à-ï][{_SECOND}]"
     r"|(?<=[‚√])[^\x00-\x7f]|Ђ|(?<=[a-z.,]Â) )"
