@@ -21,7 +21,7 @@ _CHARACTERS = {
     **dict.fromkeys(["tab", "emspace", "enspace", "qmspace"], " "),
     "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "zwj": "\u200d",
     "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "zwnj": "\u200c",
-    "~": "\xa0", "_": "-", "\\": "\\", "{": "{", "}": "}",
+    "~": "\xa0", "_": "-",
 }  # fmt: skip
 # Groups that are no part of the text. So is one that starts with \*, unless it is in _STARRED.
 _NOT_TEXT = re.compile(
@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     rf"\\(?P<word>{_HEEDED})(?![a-zA-Z])(?P<number>-?\d{{1,10}})? ?"
     # Most of a file is formatting, which is passed over in runs.
     rf"|(?:\\(?!(?:{_HEEDED})(?![a-zA-Z]))[a-zA-Z]+(?:-?\d+)? ?|[\r\n\0]){{1,99}}"
-    r"|(?P<text>[^\\{}\r\n\0]+)|(?P<hex>(?:\\'[0-9a-fA-F]{2}){1,999})"
+    r"|(?P<text>[^\\{}\r\n\0]+)|\\(?P<escaped>[\\{}])|(?P<hex>(?:\\'[0-9a-fA-F]{2}){1,999})"
     rf"|(?P<unknown>\{{\s{{0,9}}\\\*(?!\s{{0,9}}\\(?:{'|'.join(_STARRED)})))"
     r"|(?P<open>\{)|(?P<close>\})|\\(?P<symbol>[^a-zA-Z])"
 )
@@ -93,7 +93,7 @@ def _text(source: str) -> str:
     page, default_font, font_pages = 1252, 0, dict[int | None, int]()
     waiting, skip = bytearray(), 0  # A character may take two bytes, each written in its own way.
     for kind, value, number in _tokens(source):
-        if kind in ("text", "hex"):
+        if kind in ("text", "escaped", "hex"):
             data = bytes.fromhex(value.replace("\\'", "")) if kind == "hex" else value.encode("l1")
             waiting += data[skip:]
             skip = max(0, skip - len(data))
