@@ -10,6 +10,7 @@ from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.types import Part
 
 _START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
+_EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:-]+)(\s[^<>]*)?/>")
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.I)
 _UNSEEN = re.compile(
     "head|title|script|style|noscript|template|svg|iframe|object|canvas|select|rt|rp|annotation"
@@ -26,16 +27,25 @@ def is_html(head: str) -> bool:
 
 
 def read_html(file: File, reading: Reading) -> Part:
+    source = "".join(reading.blocks(file))
+    is_xhtml = file.suffix in (".xhtml", ".xml") or source.startswith("<?xml")
+    return Part(page_text(source, file.label, is_xhtml))
+
+
+def page_text(source: str, label: str, is_xhtml: bool, left_out: str = "") -> str:
+    """What a browser shows, but for the elements that the CSS selector `left_out` matches."""
     try:
         from selectolax.lexbor import LexborHTMLParser
     except ImportError:
-        raise missing_library(file.label, "selectolax") from None
+        raise missing_library(label, "selectolax") from None
 
-    page = LexborHTMLParser("".join(reading.blocks(file)))
-    return Part("".join(_shown_text(page.root)).strip())
+    # To HTML's parser, <title/> and <script/> run on to the end of the page.
+    page = LexborHTMLParser(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", source) if is_xhtml else source)
+    unwanted = {node.mem_id for node in page.css(left_out)} if left_out else set()
+    return "".join(_shown_text(page.root, unwanted)).strip()
 
 
-def _shown_text(root: Any) -> Iterator[str]:
+def _shown_text(root: Any, unwanted: set[int]) -> Iterator[str]:
     # A stack of our own, since pages nest deeper than Python may.
     stack: list[tuple[Any, bool]] = [(root, False)]
     while stack:
@@ -47,7 +57,7 @@ def _shown_text(root: Any) -> Iterator[str]:
             yield node.text_content if preformatted else re.sub(r"\s+", " ", node.text_content)
         elif node.tag == "br":
             yield "\n"
-        elif node.tag and not _is_unseen(node):
+        elif node.tag and not _is_unseen(node) and node.mem_id not in unwanted:
             if _BLOCK.fullmatch(node.tag):
                 yield "\n\n"
                 stack.append(("\n\n", False))
