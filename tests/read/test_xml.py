@@ -28,6 +28,7 @@ def column(found, name):
     ("body", "text"),
     [
         ("<head>One</head><p>two</p><p>three</p>", "One\ntwo\nthree"),
+        ("<head><supplied>Letter 4</supplied></head><p>se<supplied>a</supplied></p>", "sea"),
         ("<lg><l>one</l><l>two</l></lg>", "one two"),
         ("<p><hi>T</hi>he sea\n\n<q>is</q><q>wet</q>, yes</p>", "The sea is wet, yes"),
         ("<p>one<lb/>two har\n<lb break='no'/>\nbour</p>", "one two harbour"),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from spacy_keyness.errors import InputError, suggest
@@ -29,6 +30,7 @@ _TITLES = ("title", "headline")
 _LABELS = ("id", "docno", "date", "author", "source", "url")
 _DATES = ("creationdate", "pubdate", "published", "created")
 _WORD = re.compile(rf"{UNSPACED}{{1,2}}|(?<!\S)[^\W\d_]+[.,;:!?]?(?!\S)")
+_SHORT, _MOST_SHARED = 300, 50
 _PROSE_WORDS = 8
 """A value of so many words is prose, whatever its name. A shorter one is a field."""
 
@@ -37,7 +39,7 @@ def record_parts(root: Element, file: File, reading: Reading, asked: str) -> lis
     """Empty if there is no element of the name that was asked for."""
     tag = asked or _document_tag(root, file)
     outside: list[Element] = []
-    records = [(list(_cells(e)), around) for e, around in _records(root, tag, {}, outside)]
+    records = [(_cells(e), around) for e, around in _records(root, tag, {}, outside)]
     if not records:
         return []
     names = _text_names([cells for cells, _ in records], tag, file, reading)
@@ -67,29 +69,34 @@ def record_parts(root: Element, file: File, reading: Reading, asked: str) -> lis
 
 def _words(text: str) -> int:
     """At its start, which is enough to tell prose."""
-    return len(_WORD.findall(text, 0, 300))
+    return len(_WORD.findall(text, 0, _SHORT))
 
 
+@lru_cache(maxsize=1_024)
 def _is_named_text(name: str) -> bool:
     return bool(_TEXT.fullmatch(name) or _PARAGRAPH.fullmatch(name))
 
 
-def _holds_prose(element: Element) -> bool:
-    return any(
-        _words(value) >= (1 if _is_named_text(name) else _PROSE_WORDS)
-        for name, value in _cells(element)
-    )
+def _prose_holders(root: Element) -> set[Element]:
+    holders: set[Element] = set()
+    for element in reversed(list(root.iter())):  # Children come before their parent.
+        own = " ".join([element.text or "", *(child.tail or "" for child in element)])
+        if _is_named_text(element.tag):
+            own = next(filter(_words, element.itertext()), "")
+        values = [(element.tag, own), *attributes(element).items()]
+        if not holders.isdisjoint(element) or any(
+            _words(value) >= (1 if _is_named_text(name) else _PROSE_WORDS) for name, value in values
+        ):
+            holders.add(element)
+    return holders
 
 
 def _document_tag(root: Element, file: File) -> str:
     """The first element from the top that is repeated and holds prose, or else the root."""
-    parent = root
+    parent, with_prose = root, _prose_holders(root)
     while not has_own_text(parent):
         counts = Counter(child.tag for child in parent)
-        holders: dict[str, Element] = {}
-        for child in parent:
-            if child.tag not in holders and _holds_prose(child):
-                holders[child.tag] = child
+        holders = {child.tag: child for child in parent if child in with_prose}
         repeated = [tag for tag in holders if counts[tag] > 1]
         if not repeated and len(holders) == 1:
             [child] = holders.values()
@@ -110,7 +117,7 @@ def _document_tag(root: Element, file: File) -> str:
             f"{file.label} may be one document or many. Give --document-tag "
             f"{one_line(' or '.join(many[:5]))} for many, or --document-tag {root.tag} for one."
         )
-    if not _holds_prose(root):
+    if root not in with_prose:
         raise NotDocumentsError(
             f"{file.label} is XML with no prose. Name a text's element with --document-tag."
         )
@@ -143,7 +150,9 @@ def _records(
     own = attributes(element) | {name: each[0] for name, each in beside.items() if len(each) == 1}
     if "id" in own:
         own[f"{element.tag}_id"] = own.pop("id")
-    around = around | own
+    # Every record gets a copy, so what they share must be small.
+    short = [(name, value) for name, value in (around | own).items() if len(value) <= _SHORT]
+    around = dict(short[-_MOST_SHARED:])
     # As in <date/><post/><date/><post/>.
     paired = {name: iter(each) for name, each in beside.items() if len(each) == count > 1}
     for child in element:
@@ -153,17 +162,21 @@ def _records(
             yield from _records(child, tag, around, outside)
 
 
-def _cells(element: Element, prefix: str = "") -> Iterator[tuple[str, str]]:
-    yield from ((prefix + name, value) for name, value in attributes(element).items())
-    # A document's own element may have a text's name too, with fields among its children.
-    is_text = _is_named_text(element.tag) if prefix else _PARAGRAPH.fullmatch(element.tag)
-    if has_own_text(element) or (is_text and not any(_TEXT.fullmatch(e.tag) for e in element)):
-        labels = _leading_labels(element)
-        yield from ((label.tag, value_of(label)) for label in labels)
-        yield element.tag, prose(element, set(labels))
-    else:
-        for child in element:
-            yield from _cells(child, f"{child.tag}.")
+def _cells(record: Element) -> Cells:
+    cells, stack = [], [record]
+    while stack:
+        element = stack.pop()
+        prefix = "" if element is record else f"{element.tag}."
+        cells += [(prefix + name, value) for name, value in attributes(element).items()]
+        # The record may have a text's name too, with fields among its children.
+        is_text = _is_named_text(element.tag) if prefix else _PARAGRAPH.fullmatch(element.tag)
+        if has_own_text(element) or (is_text and not any(_TEXT.fullmatch(e.tag) for e in element)):
+            labels = _leading_labels(element)
+            cells += [(label.tag, value_of(label)) for label in labels]
+            cells.append((element.tag, prose(element, set(labels))))
+        else:
+            stack += reversed(element)
+    return cells
 
 
 def _leading_labels(element: Element) -> list[Element]:

@@ -80,6 +80,10 @@ def tei_parts(root: Element, file: File, reading: Reading) -> list[Part]:
                 writer.speeches,
                 "turn",
             )
+        if writer.silences:
+            reading.log.state(
+                "{} with no words left out", "--document-tag", writer.silences, "turn"
+            )
         if writer.has_outer_matter:
             reading.log.state("TEI front and back matter left out", "--document-tag text")
     reading.log.state("TEI, {}; header and notes left out", "--raw", len(works), "text")
@@ -107,7 +111,7 @@ class _Writer:
         self._texts, self._fields, self._cast = texts, fields, cast
         self._turns: list[Part] | None = None
         self._headings: tuple[str, ...] = ()
-        self.speeches, self.has_outer_matter = 0, False
+        self.speeches, self.silences, self.has_outer_matter = 0, 0, False
         words = [word for text in texts for word in text.iter("w")]
         # Tokenised text has its spaces inside elements, between them, or only by implication.
         self._spaces_inside = bool(words) and (
@@ -188,7 +192,7 @@ class _Writer:
             pieces.append(JOIN if join in ("right", "both") else " " * self._spaces_implied)
         elif tag in _LEFT_OUT:
             pieces.append(_LEFT_OUT[tag])
-        elif tag in self._headings:
+        elif tag in self._headings or (tag == "head" and _is_supplied(element)):
             pieces.append(PARAGRAPH)
         elif tag in _BREAKS:
             pieces.append(JOIN if element.get("break") == "no" else BREAK)
@@ -204,6 +208,7 @@ class _Writer:
                 self._turns[place] = Part(text, self._fields | own | self._speaker(element))
             else:
                 del self._turns[place]
+                self.silences += 1
             pieces.append(PARAGRAPH)
         elif self._turns is not None and tag in ("front", "back"):
             outer: list[str] = []
@@ -213,6 +218,11 @@ class _Writer:
             pieces.append(mark := mark or _MARKS.get(tag, ""))
             self._write_content(element, pieces)
             pieces.append(mark)
+
+
+def _is_supplied(element: Element) -> bool:
+    """Whether all of it is the editor's."""
+    return [child.tag for child in element] == ["supplied"] and not has_own_text(element)
 
 
 def _is_layout(text: str) -> bool:

@@ -113,7 +113,7 @@ class Cast:
             fields = {
                 "speaker": f"{name} ({key})" if name and self._bearers[name] > 1 else name or key
             }
-            for trait in _TRAITS:
+            for trait in _TRAITS if person.tag != "castitem" else ():
                 given = person.find(trait)
                 stated = "" if given is None else given.get("value") or value_of(given)
                 fields[trait] = attributes(person).get(trait) or stated

@@ -22,6 +22,8 @@ LINE = "\x04"
 PARAGRAPH = "\x05"
 _MARKS = re.compile(" ?[\x01-\x05][ \x01-\x05]*|[¬⸗\xad] ?\x03[ \x01-\x05]*")
 
+_DEEPEST = 256
+"""As in libxml2. The readers recurse."""
 _DECLARATION = re.compile(r"(\s*)<\?xml\s[^>]*>")
 _OWN_ENTITY = re.compile(r"""<!ENTITY\s+([\w.:-]+)\s+["']""")
 _FLAW = re.compile(
@@ -63,8 +65,14 @@ def parse(source: str, label: str, log: Log) -> Element:
             "Correct it, or give --input-format html to read whatever is between the tags."
         ) from None
     root = builder.close()
-    for element in root.iter():
-        element.tag = local_name(element.tag)
+    level = [root]
+    for _ in range(_DEEPEST):
+        for element in level:
+            element.tag = local_name(element.tag)
+        if not (level := [child for element in level for child in element]):
+            break
+    else:
+        raise InputError(f"{label} nests its elements too deeply. Give --input-format text.")
     return root[0] if wrapped and len(root) == 1 and not has_own_text(root) else root
 
 

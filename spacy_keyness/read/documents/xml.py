@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from xml.etree.ElementTree import Element
 
-from spacy_keyness.errors import InputError
 from spacy_keyness.read.documents.articles import kind_of
 from spacy_keyness.read.documents.prose import prose
 from spacy_keyness.read.documents.records import record_parts
@@ -35,13 +34,7 @@ def read_xml(file: File, reading: Reading) -> list[Part]:
     if source.startswith("<Blog>") and "urlLink" in source and not reading.options.raw:
         source = source.replace("urlLink", "")
         reading.log.state("Blog corpus; urlLink left out", "--raw")
-    try:
-        root = parse(source, file.label, reading.log)
-        parts = _parts(root, file, reading)
-    except RecursionError:
-        raise InputError(
-            f"{file.label} nests its elements too deeply. Give --input-format html."
-        ) from None
+    parts = _parts(root := parse(source, file.label, reading.log), file, reading)
     if not parts and (tag := reading.options.document_tag):
         commonest = Counter(element.tag for element in root.iter()).most_common(15)
         raise NotDocumentsError(
