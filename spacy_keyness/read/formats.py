@@ -57,7 +57,12 @@ FORMATS = {
     "rtf": Format([".rtf"], rtf.is_rtf, (), text=rtf.read_rtf),
     "odt": Format([".odt"], options=(), text=odt.read_odt),
     "epub": Format([".epub"], options=(), text=epub.read_epub),
-    "xml": Format([".xml", ".tei"], xml.is_xml, ["encoding", "document_tag"], parts=xml.read_xml),
+    "xml": Format(
+        [".xml", ".tei", ".nxml", ".rss", ".atom"],
+        xml.is_xml,
+        ["encoding", "document_tag"],
+        parts=xml.read_xml,
+    ),
     "gutenberg": Format((), gutenberg.is_gutenberg, unwrap=gutenberg.book),
     "nexis": Format((), nexis.is_nexis, unwrap=nexis.articles),
     "factiva": Format((), factiva.is_factiva, unwrap=factiva.articles),
@@ -99,7 +104,7 @@ BY_SUFFIX |= dict.fromkeys([".conll", ".pos", ".tagged"], "text")
 _MAY_BE = {
     # Vertical files may have XML's declaration.
     "text": sorted((name for name in FORMATS if not FORMATS[name].unwrap), key="xml".__eq__),
-    "xml": ["vertical"],
+    "xml": ["vertical", "html"],
     "tsv": ["conllu", "vertical"],
     "json": ["telegram", "messenger"],
     "html": ["telegram"],

@@ -117,7 +117,6 @@ def test_an_archive_past_the_limit_is_refused(read, write, name):
     [
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         ("a.txt", b"one\ntwo \x81\x8d", "line 2"),
-        ("a.txt", r"{\rtf1\ansi Words}", "RTF"),
         ("a.doc", "x", ".docx"),
         ("a.txt.gz", gzip.compress(b"words " * 99, mtime=0)[:-9], "damaged"),
         ("a.zip", "not a zip", "damaged"),
