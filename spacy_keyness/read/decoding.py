@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.read.charset import declared_encodings
 from spacy_keyness.read.cleaning.mojibake import mend_mojibake
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError
@@ -40,17 +41,18 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
     encoding = options.encoding
     decoder = _decoder(encoding) if encoding else None
     pending: list[str] = []
-    lines, starting, carried = 0, True, ""
+    lines, starting, carried, start = 0, True, "", b""
     with file.open() as stream:
         while True:
             data = stream.read(BLOCK_SIZE)
-            last = len(data) < BLOCK_SIZE
+            last, start = len(data) < BLOCK_SIZE, start or data
             # ASCII reads the same in every encoding, so the choice can wait for other bytes.
             if decoder is None and not data.isascii():
                 if not last:
                     data += stream.read(BLOCK_SIZE)
                     last = len(data) < 2 * BLOCK_SIZE
-                encoding = _encoding_of(data if last else _whole_characters(data), options.lang)
+                sample = data if last else _whole_characters(data)
+                encoding = _encoding_of(sample, start, options.lang)
                 decoder = _decoder(encoding, "surrogateescape" if encoding == "utf_8" else "strict")
                 if not encoding.startswith("utf"):
                     log.add(f"Read as {encoding} (--encoding names another)", file.label)
@@ -92,14 +94,14 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
             pending.append(rest)
 
 
-def _encoding_of(data: bytes, lang: str | None) -> str:
+def _encoding_of(data: bytes, start: bytes, lang: str | None) -> str:
     # Other encodings make a character of UTF-8 only by chance, so it is that if most are whole.
     text = data.decode(errors="ignore")
     if len(text) - len(text.encode("ascii", "ignore")) > len(data) - len(text.encode()):
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    preferred = ["utf_32", "utf_16", _code_page(lang)]
+    preferred = ["utf_32", "utf_16", *declared_encodings(start), _code_page(lang)]
     # The first that fits every byte wins. Judging how natural the text looks is nearly all of
     # the call's cost, and misjudges short or odd texts, so it gets one character and no say.
     matches = from_bytes(
