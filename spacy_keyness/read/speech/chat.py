@@ -18,7 +18,7 @@ _WORDS = r"(?:[^\W\d_]|[.\u200e\u200f]|[^\S\n]){0,14}"
 _TIME = rf"{_WORDS}\d\d?[:.]\d\d(?:[:.]\d\d)?{_WORDS}"
 _STAMP = re.compile(
     rf"^[{_MARKS}]{{0,3}}(?:({_DATE})\.?[,،]?{_TIME} [-–] "  # Android
-    rf"|\[({_DATE})\.?[,،]?{_TIME}\] "  # iOS
+    rf"|\[\ufeff?({_DATE})\.?[,،]?{_TIME}\] "  # iOS
     rf"|({_DATE}),? \d\d?:\d\d:\d\d(?:\s[AP]M)?: "  # iOS until 2017
     rf"|\[{_TIME}, ({_DATE})\] )",  # Copied from the screen
     re.M,

@@ -40,7 +40,7 @@ def turn_parts(
     speakers = speakers_of([label for label, _ in said if label])
     if respelled := sum(speakers.get(label, "") != label for label, text in said if text):
         choice = "{} taken without a title, first name or remark"
-        reading.log.state(choice, "--split", respelled, "speaker label")
+        reading.log.state(choice, "--raw", respelled, "speaker label")
     spoken = ((speakers.get(label, ""), text) for label, text in said if text)
     for speaker, turn in groupby(spoken, key=lambda pair: pair[0]):
         record = {"speaker": speaker, "conversation": file.id} if speakers else {}

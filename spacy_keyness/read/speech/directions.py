@@ -7,7 +7,7 @@ CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,-]\d{1,3})?"
 _SOUND = (
     r"applau\w+|laugh\w*|chuckl\w+|giggl\w+|cheer(?:s|ing)|boo(?:s|ing|ed)|jeer\w*|clap\w*"
     r"|chant(?:s|ing)|shout(?:s|ing)|sigh(?:s|ing)?|cough\w*|gasp\w*|groan\w*|sob(?:s|bing)|crying"
-    r"|whisper\w*|cross-?talk|overlap\w*|interrupt\w+|inaudible|unintelligible|indistinct\w*"
+    r"|whisper\w*|cross-?talk|overlap\w*|interrupt\w+|(?:in)?audible|unintelligible|indistinct\w*"
     r"|indiscernible|unclear|pauses?|silence|music|noise|nod(?:s|ding)|smil(?:es|ing)|throat"
     r"|ph|sp|sic|phonetic|off-mi\w+|continuing|cont'd|recess|whereupon"
     r"|beifall|heiterkeit|gelächter|lach(?:t|en)|unv|unverständlich|zurufe?|rires?|risas?|risos"
@@ -15,7 +15,7 @@ _SOUND = (
 )
 _HAS_SOUND = re.compile(rf"\b(?:{_SOUND})\b", re.I)
 _ONLY_SOUNDS = re.compile(
-    rf"(?:\W*+(?:{_SOUND}|and|und|et|y|long|short|loud|scattered|clears|audience|{CLOCK})\b)++\W*",
+    rf"(?:\W*+(?:{_SOUND}|and|und|et|y|long|short|loud|scattered|barely|clears|audience|{CLOCK})\b)++\W*",
     re.I,
 )
 _BRACKETED = re.compile(
@@ -26,8 +26,9 @@ _BRACKETED = re.compile(
     r"|\((?P<inner>[^()]{1,200})\)",
     re.M,
 )
-_SENTENCE_END = re.compile(r"(?:[.?!…。？！)\]][\"”’*_]{0,2}\s*|\n\s*\n\s*)\Z")
+_SENTENCE_END = re.compile(r"(?:[.?!…。？！)\]][\"”’*_]{0,2}|[-–—]\s|\n\s*\n)\s*\Z")
 _LOWER_CASE_NEXT = re.compile(r" {0,2}[a-z,;]")
+_SPEAKING = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Mm][ey]|us|[Oo]ur)\b")
 _FEW_WORDS = 4
 
 
@@ -46,16 +47,17 @@ def without_directions(text: str) -> tuple[str, int]:
 
 
 def _is_direction(parenthesis: re.Match[str]) -> bool:
-    inner, text, start = parenthesis["inner"], parenthesis.string, parenthesis.start()
+    inner, text, (start, end) = parenthesis["inner"], parenthesis.string, parenthesis.span()
     if _ONLY_SOUNDS.fullmatch(inner):
         return not re.fullmatch(CLOCK, inner)  # The ferry (10:30) was late.
     before = text[max(0, start - 20) : start]
     between_sentences = not before.strip() or (
-        _SENTENCE_END.search(before) and not _LOWER_CASE_NEXT.match(text, parenthesis.end())
+        _SENTENCE_END.search(before) and not _LOWER_CASE_NEXT.match(text, end)
     )
-    if not between_sentences:
+    if not between_sentences or _SPEAKING.search(inner):
         return False
-    if inner.isupper() or not inner.rstrip("\"”’ ").endswith(tuple(".?!…")):
+    stands_alone = before.endswith("\n\n") and text[end : end + 2] in ("", "\n", "\n\n")
+    if stands_alone or inner.isupper() or not inner.rstrip('"”’ ').endswith(tuple(".?!…")):
         return True
     words = inner.split()
     return bool(_HAS_SOUND.search(inner if len(words) <= _FEW_WORDS else words[0]))

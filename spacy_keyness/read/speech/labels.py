@@ -14,32 +14,35 @@ _TITLE = (
 )
 _TITLES = re.compile(rf"(?:(?i:former) )?(?:{_TITLE})+(?=[^\W\d_]{{2}})(?!(?i:of|the)\b)")
 _STAMP = rf"[\[(]?{CLOCK}(?: ?[AP]M)?(?: ?[-–] ?{CLOCK})?[\])]?"
-_NAME = r"[^\W\d_][\w.'’‘&/#-]{0,30}+(?: [\w'‘&#][\w.'’‘&/#-]{0,30}+){0,6}"
-_ABOUT = r"(?:, [^\n:()\[]{1,70}+)?(?: ?\([^\W\d][^\n():]{0,40}\)| ?\[[^\W\d][^\n\]:]{0,40}\])?"
+_NAME = r"[^\W\d_][\w.'’‘&/#@-]{0,30}+(?: [\w'‘&#|][\w.'’‘&/#-]{0,30}+){0,6}"
+_REMARK = r"(?: ?\([^\W\d][^\n():]{0,40}\)| ?\[[^\W\d][^\n\]:]{0,40}\])?"
+_WHO = rf"{_NAME}(?:, [^\W\d][^\n:()\[\]*\d]{{0,70}}(?<! ))?{_REMARK}"
 _BOLD = r"(?:\*\*|__)?"
 
-COLON = re.compile(
+# Each shape starts with a line break, which is searched for far faster than ^ is.
+# They are compiled on first use, since that takes longer than a query may.
+COLON = (
     # Before the name: a mark for a new speaker, a direction, or the time.
-    rf"^[ \t]{{0,24}}+(?:>> ?|\[\*\] ?|\([A-Z ]{{4,20}}\) )?"
+    r"\n(?=[^\n:：]{1,200}+[:：]|[ \t]{0,24}[QA][.\s])"
+    r"[ \t]{0,24}+(?:>> ?|\[\*\] ?|\([A-Z ]{4,20}\) )?"
     rf"(?:{_BOLD}(?P<early>{_STAMP}){_BOLD}[ \t–-]{{1,4}})?{_BOLD}"
-    rf"(?:\[?(?P<name>{_NAME}{_ABOUT})\]?{_BOLD}(?:[ \t]{{1,4}}(?P<late>{_STAMP}))?{_BOLD}"
+    rf"(?:(?:\[|\((?=[A-Z ]{{2,40}}\):))?(?P<name>{_WHO})(?: \(\?\))?[\])]?"
+    rf"{_BOLD}(?:[ \t]{{1,4}}(?P<late>{_STAMP}))?{_BOLD}"
     rf"(?: ?:{_BOLD}(?=\s)|：)(?:[ \t]{{1,4}}(?P<after>(?=[\[(]|\d\d:\d\d:){_STAMP}))?"
     # A line of name and time. One space is too little, for the sake of "John 3:16".
-    rf"|\[?(?P<timed>{_NAME}{_ABOUT})(?:\] |\*\* |[ \t]{{2,8}}|\t| (?=[\[(]|\d+:\d\d:))"
-    rf"{_STAMP}[ \t]{{0,8}}$"
-    r"|(?P<letter>[QA](?=\.\s)|Q(?=\s\s))\.?)",
-    re.M,
+    rf"|(?:\[(?=[^\s(\[,._]))?(?P<timed>(?<=\[)[^\n\]]{{1,80}}(?=\])|{_WHO})"
+    rf"(?:\] |\*\* |[ \t]{{2,8}}|\t| (?=[\[(]|\d+:\d\d:)){_STAMP}[ \t]{{0,8}}$"
+    r"|(?P<letter>[QA](?=\.\s)|Q(?=\s\s))\.?)"
 )
-FULL_STOP = re.compile(
-    rf"(?:^[ \t]{{1,24}}+|(?<=\n\n)|(?<=[.?!\]]\n)|\A)"
+FULL_STOP = (
+    r"\n(?:[ \t]{1,24}+|(?<![^\n.?!\]]\n))"
     rf"(?:(?P<name>(?:{_TITLE}|(?:The|THE) )(?:[^\W\d_][\w'’-]{{1,30}}+ ){{0,3}}"
-    r"[^\W\d_][\w'’-]{1,30}+(?: \[[a-z ]{1,20}\])?)|(?P<letter>[QA]))\.(?=[ \t]{1,8}\S)",
-    re.M,
+    r"[^\W\d_][\w'’-]{1,30}+(?: \[[a-z ]{1,20}\])?)|(?P<letter>[QA]))\.(?=[ \t]{1,8}\S)"
 )
-OWN_LINE = re.compile(
-    r"^[ \t]{0,40}+(?:\*\*(?=[^\n*]{1,40}\*\*)|(?=[^a-z\n(]{2,40}(?:\(|$)))"
-    rf"(?P<name>{_NAME}{_ABOUT}){_BOLD}[ \t]{{0,8}}$",
-    re.M,
+OWN_LINE = (
+    # In capitals, or else after a blank line and with no full stop.
+    r"\n(?=[^\n]{2,90}+$)(?:(?=[^a-z\n(]++(?:\(|$))|(?<![^\n]\n)(?![^\n]*\. *$))[ \t]{0,40}+"
+    rf"{_BOLD}(?P<name>{_NAME}{_REMARK}){_BOLD}[ \t]{{0,8}}$"
 )
 SHAPES = (COLON, FULL_STOP, OWN_LINE)
 
@@ -51,19 +54,21 @@ _PERSON = re.compile(
 )
 _HEADINGS = frozenset(
     """
-    abstract action added address agenda aim args arguments attendees author authors background bcc
-    body bridge by category caution cc changed chapter chorus classification code comment comments
-    conclusion conclusions cons content context corollary critical date debug default definition
-    description details directions duration email error example examples exercise explanation false
-    fig figure file finally first fix fixed format from goal guests headline hint id important info
-    ingredients input instructions introduction issue item keywords language lemma length license
-    link location meaning method methods moderators name nb no note notes notice objective one
-    options output overview panelists parameters part participants phone place preparation present
-    problem proof proposition pros ps published purpose raises re reason references remark removed
-    response result results returns rule scene second section sent serves solution source speakers
-    status step steps subject summary syntax table tags task text theorem third three time tip tips
-    title to todo topic total transcript translation true two type update url usage value verse
-    version warn warning witnesses yes yield act
+    abstract act action added address advantages after agenda aim args arguments attendees author
+    authors background bad bcc before body bridge by category cause caution cc changed chapter
+    chorus claim classification code comment comments conclusion conclusions cons content context
+    corollary correct critical date debug default definition description details directions
+    disadvantages duration effect email english error evidence example examples exercise explanation
+    fact false fig figure file finally first fix fixed format french from german goal good guests
+    headline hint hypothesis id important incorrect info ingredients input instructions introduction
+    issue item keywords language lemma length license link location meaning method methods
+    moderators myth name nb new no note notes notice objective old one options original output
+    overview panelists parameters part participants phone place premise preparation present problem
+    proof proposition pros ps published purpose raises re reason references remark removed response
+    result results returns rule scene second section sent serves solution source spanish speakers
+    status step steps subject summary symptom syntax table tags task term text theorem third three
+    time tip tips title to todo topic total traceback transcript translation true two type update
+    url usage value verse version warn warning witnesses wrong yes yield
     anmerkung beispiel betreff datum hinweis ort quelle thema titel zubereitung zutaten
     auteur exemple ingrédients lieu objet préparation remarque titre
     asunto autor ejemplo fecha fuente ingredientes lugar nota preparación título
@@ -72,6 +77,7 @@ _HEADINGS = frozenset(
 _ASKING = re.compile(r"(?:q|a|question|answer|frage|antwort|pregunta|respuesta|réponse) ?\d*", re.I)
 _ASIDE = re.compile(r" ?[(\[].*|, .*")
 _MANNER = re.compile(r" ?[(\[](?:[a-z]|CONT|V\.?O\b|O\.?[SC]\b|O(?:N|FF|VER)\b|THROUGH).*")
+_SURNAME_FIRST = re.compile(r"\S+[a-z], .+")
 _WOMEN = {"mrs", "ms", "mis", "mme"}
 
 
@@ -84,7 +90,7 @@ class Label(NamedTuple):
 
     @property
     def name(self) -> str:
-        return _ASIDE.sub("", self.written)
+        return _ASIDE.sub("", self.written).strip() or "?"
 
     @property
     def is_name(self) -> bool:
@@ -107,13 +113,13 @@ class Label(NamedTuple):
         return bool(_ASKING.fullmatch(self.name))
 
 
-def labels_in(text: str, shape: re.Pattern[str] = COLON) -> Iterator[Label]:
+def labels_in(text: str, shape: str = COLON) -> Iterator[Label]:
     """All that has the shape of a label, headings too."""
-    for found in shape.finditer(text):
+    for found in re.finditer(shape, "\n" + text, re.M):
         groups = found.groupdict()
         name = groups["name"] or groups.get("timed") or groups["letter"]
         timed = any(map(groups.get, ("early", "late", "after", "timed")))
-        yield Label(name.rstrip(". _"), timed, *found.span())
+        yield Label(name.rstrip(". _"), timed, found.start(), found.end() - 1)
 
 
 def is_heading(name: str) -> bool:
@@ -126,7 +132,11 @@ def speakers_of(labels: Sequence[str]) -> dict[str, str]:
     """The speaker for each label of one conversation. People who may be two stay two."""
     uses = Counter(labels)
     # A remark made once introduces someone. One that is repeated may tell two people apart.
-    names = {label: (_MANNER if uses[label] > 1 else _ASIDE).sub("", label) for label in uses}
+    names = {
+        label: (_MANNER if count > 1 or _SURNAME_FIRST.fullmatch(label) else _ASIDE).sub("", label)
+        or label
+        for label, count in uses.items()
+    }
     titles: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for label, name in names.items():
         title, rest = _split_title(name)

@@ -18,13 +18,15 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TELEGRAM_JSON = re.compile(
     rf'\s*+\{{\s*+(?:(?:"name":\s*+(?:{_STRING}|null),\s*+)?'
     r'"type":\s*+"(?:\w+_(?:chat|group|supergroup|channel)|saved_messages)",\s*+"id":'
-    r'|"about":\s*+"[^"]{0,400}Telegram|"chats":\s*+\{\s*+"(?:about|list)":)'
+    r'|"about":\s*+"[^"]{0,400}Telegram|"chats":\s*+\{\s*+"(?:about|list)":'
+    r'|"messages":\s*+\[\s*+\{[^{}]{0,200}"date_unixtime":)'
 )
 _TELEGRAM_PAGE = re.compile(
     r'\s*+<!DOCTYPE html>.{0,3000}?<div class="page_body chat_page">\s*+<div class="history">', re.S
 )
-_MESSENGER = re.compile(r'\s*+\{\s*+"participants":\s*+\[')
-_SENDER = re.compile(r'"(?:sender_name|senderName)":')
+_BOT_COMMAND = re.compile(r"(?<!\S)/[a-z]\w{0,31}(?:@\w+)?(?!\S)")
+_MESSENGER = re.compile(r'\s*+\{\s*+"(?:participants|messages)":\s*+\[')
+_SENDER = re.compile(r'"sender_name":[^{}]{0,200}"timestamp_ms":|"threadName":')
 _NOTICE = re.compile(
     r"(?:\S+ ){1,4}(?:sent (?:an attachment|a (?:link|photo|video|sticker|GIF|voice message"
     r"|(?:live )?location))|(?:started|joined|missed) (?:a|an|the|your) (?:\w+ )?(?:call|chat)"
@@ -42,7 +44,8 @@ def is_telegram(head: str) -> bool:
 def telegram(file: File, reading: Reading) -> list[Part]:
     text = "".join(reading.blocks(file))
     read = _telegram_page if _TELEGRAM_PAGE.match(text) else _telegram_json
-    return message_parts("Telegram", read(text, file), reading)
+    messages = (m._replace(text=_BOT_COMMAND.sub("", m.text)) for m in read(text, file))
+    return message_parts("Telegram", messages, reading)
 
 
 def is_messenger(head: str) -> bool:
@@ -68,7 +71,8 @@ def messenger(file: File, reading: Reading) -> list[Part]:
         )
         time = entry.get("timestamp_ms") or entry.get("timestamp", "")
         messages.append(Message("" if is_notice else text, speaker, time, conversation))
-    return message_parts("Messenger", sorted(reversed(messages), key=lambda m: m.date), reading)
+    # Facebook puts the newest first.
+    return message_parts("Messenger", sorted(messages, key=lambda m: m.date), reading)
 
 
 def _telegram_json(text: str, file: File) -> Iterator[Message]:
@@ -110,8 +114,8 @@ def _telegram_page(text: str, file: File) -> Iterator[Message]:
             if not (node.id or "").startswith("message-"):  # That is the heading of a day.
                 yield Message("")
             continue
-        for date in node.css(".from_name > .details"):
-            date.decompose()
+        for details in node.css(".from_name > .details"):
+            details.decompose()
         # A name is given only where it changes.
         sender = words(node, ".message > .body > .from_name") or sender
         forwarded = node.css_first(".forwarded.body")
@@ -126,7 +130,7 @@ def _objects(holder: Any, key: str, file: File, service: str) -> list[dict[str, 
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise InputError(
             f"{file.label} is not as {service} exports it: it lacks the list {key!r}. "
-            "To read it as a table, give --input-format json."
+            "Export it again, or give another --input-format."
         )
     return items
 

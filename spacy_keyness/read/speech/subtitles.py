@@ -72,7 +72,9 @@ def speech(text: str, file: File, reading: Reading) -> list[Part]:
         sounds += count
     parts = list(turn_parts(said, " ", file, reading))
     log = reading.log
-    log.state("subtitles, {}; numbers, times, labels and styles left out", "--raw", len(cues), "cue")
+    log.state(
+        "subtitles, {}; numbers, times, labels and styles left out", "--raw", len(cues), "cue"
+    )
     if any(part.record for part in parts):
         log.state("cues joined by speaker into {}", "--raw", len(parts), "turn")
     repeats = sum(len(cue.lines) for cue in cues) - sum(map(len, unrolled))
@@ -132,7 +134,9 @@ def _with_voices(cues: Sequence[list[str]]) -> list[_Piece]:
     found = [_label(piece.text) for piece in pieces]
     uses = Counter(label.name for label in found if label)
     repeated = {a.name for a, b in pairwise(found) if a and b and a.name == b.name}
-    labels = [label if label and (label.is_name or label.name in repeated) else None for label in found]
+    labels = [
+        label if label and (label.is_name or label.name in repeated) else None for label in found
+    ]
     run = max((len(list(run)) for named, run in groupby(labels, bool) if named), default=0)
     first = labels[0] if labels else None
     # Captions for the deaf name, in capitals, only those who are out of sight.
