@@ -120,6 +120,8 @@ def format_of(file: File, reading: Reading) -> str:
     name = BY_SUFFIX.get(file.suffix, "text")
     if FORMATS[name].unwrap or (named and not FORMATS[name].text):
         return "text"
+    if name in ("json", "html") and (reading.options.raw or reading.options.text_column):
+        return name  # A messenger's export, as the table or page that it also is.
     for other in _MAY_BE.get(name, ()):
         entry = FORMATS[other]
         if entry.recognises and (entry.text or not named) and entry.recognises(reading.head(file)):
