@@ -13,11 +13,17 @@ from spacy_keyness.compare.sides import Contrast, Side, SideOptions, Sides, choo
 from spacy_keyness.corpus.corpus import Corpus, Source
 from spacy_keyness.corpus.loader import Loader
 from spacy_keyness.corpus.opening import open_corpus
-from spacy_keyness.corpus.select import field_column, groups_of, parse_conditions
+from spacy_keyness.corpus.select import (
+    check_numbers,
+    groups_of,
+    parse_conditions,
+    scale_of,
+    settled_column,
+)
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.notes import Notes
 from spacy_keyness.options import option
-from spacy_keyness.read.fields.dates import standard_dates
+from spacy_keyness.read.fields.numbers import numbers_in
 from spacy_keyness.stats.contingency import divide
 
 
@@ -90,8 +96,8 @@ def _stratified(sides: Sides, names: Sequence[str], notes: Notes) -> Sides:
 def _along(corpus: Corpus, options: ControlOptions, notes: Notes) -> Sides:
     """The counts are those of the upper and the lower half. The test has every step."""
     assert options.along is not None
-    name = field_column(corpus.fields, options.along).name
-    values, steps = _steps_of(corpus.fields, name)
+    column = settled_column(corpus.fields, options.along)
+    name, (values, steps) = column.name, _steps_of(column)
     if lacking := np.count_nonzero(steps < 0):
         notes.add(f"{lacking:,} of the documents have no {name} to rank, and are left out.")
     corpus, steps = corpus.select(steps >= 0, corpus.name), steps[steps >= 0]
@@ -116,12 +122,11 @@ def _strata_of(fields: pl.DataFrame, names: Sequence[str]) -> Ints:
     return np.where(np.all(values, axis=0), number_rows(values)[1].astype(np.int64), -1)
 
 
-def _steps_of(fields: pl.DataFrame, name: str) -> tuple[list[str], Ints]:
+def _steps_of(column: pl.Series) -> tuple[list[str], Ints]:
     """A field's numbers or dates in ascending order, and each document's index in them, or -1."""
-    column = field_column(fields, name)
-    numbers = column.str.strip_chars().cast(pl.Float64, strict=False).fill_nan(None)
-    dates = standard_dates(column) if numbers.null_count() > column.null_count() else numbers
-    read = min(numbers, dates, key=pl.Series.null_count)
+    read = scale_of(column, needed=10)
+    if read.dtype == pl.Float64 and read.count():
+        check_numbers(column, numbers_in(column))
     if 2 * read.count() <= column.count():
         raise InputError(
             f"--along needs numbers or dates, and {column.name} has other values. "
@@ -129,7 +134,7 @@ def _steps_of(fields: pl.DataFrame, name: str) -> tuple[list[str], Ints]:
         )
     steps = read.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
     found, firsts = np.unique(steps, return_index=True)
-    shown = column if read is numbers else dates
+    shown = read if read.dtype == pl.String else column
     return shown.gather(firsts[found >= 0]).to_list(), steps
 
 

@@ -8,8 +8,10 @@ import polars as pl
 
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.corpus.select import dates_of
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.dates import standard_dates
+from spacy_keyness.read.fields.date_columns import DATE_NAME, holds_dates, standard_dates, years_in
+from spacy_keyness.read.log import one_line
 
 Period = Literal["day", "week", "month", "year", "decade"]
 PERIODS: tuple[str, ...] = get_args(Period)
@@ -44,14 +46,20 @@ class Timeline:
 
 def timeline_of(corpus: Corpus, period: str | None) -> Timeline:
     """With no period given: the finest that the dates allow, without too many periods or gaps."""
-    numbers = _period_numbers(corpus.fields)
+    fields = corpus.fields
+    dates = dates_of(fields, needed=4)
+    numbers = _period_numbers(fields, dates)
     is_dated = numbers["year"].is_not_null().to_numpy()
     if not is_dated.any():
         raise InputError(
-            f"No document of {corpus.name} has a date, so there is no trend. Start each file's "
-            "name with one (2008-09-15-speech.txt), or give a date column in --metadata."
+            f"No document of {corpus.name} has a date, so there is no trend. {_remedy(fields)}"
         )
-    period = period or _suitable(numbers.filter(is_dated))
+    if period not in ("year", "decade") and _needs_order(fields, dates, period):
+        try:
+            dates_of(fields, needed=10)
+        except InputError as error:
+            raise InputError(f"{error} Or use --period year.") from None
+    period = period or _suitable(numbers)
     column = numbers[period]
     if column.null_count() == len(column):
         finest = "month" if numbers["month"].is_not_null().any() else "year"
@@ -63,24 +71,48 @@ def timeline_of(corpus: Corpus, period: str | None) -> Timeline:
     return Timeline(period, of_document, is_dated, first, last - first + 1)
 
 
-def _period_numbers(fields: pl.DataFrame) -> pl.DataFrame:
+def _remedy(fields: pl.DataFrame) -> str:
+    names = [
+        column.name
+        for column in fields.drop("id", "file", strict=False)
+        if holds_dates(column, numbers_too=bool(DATE_NAME.fullmatch(column.name)))
+        and standard_dates(column.drop_nulls().head(1_000)).count()
+    ]
+    if names:
+        return one_line(f"Name the field that has it with --date-column: {', '.join(names)}.")
+    return (
+        "Name the field that has it with --date-column, take it from the files' names with "
+        "--name-fields '*_{year}', or give a date column in --metadata."
+    )
+
+
+def _needs_order(fields: pl.DataFrame, dates: pl.Series, period: str | None) -> bool:
+    """Whether dates such as 01/02/2008 may matter. They do not where years are chosen anyway."""
+    if period or "date" not in fields:
+        return bool(period)
+    for order in ("dmy", "mdy"):
+        try:
+            read = dates_of(fields, order=order)
+        except InputError:
+            return True
+        if not read.equals(dates) and _suitable(_period_numbers(fields, read)) in PERIODS[:3]:
+            return True
+    return False
+
+
+def _period_numbers(fields: pl.DataFrame, dates: pl.Series) -> pl.DataFrame:
     """A column for each kind of period, null where a document's date is too coarse for it."""
-
-    def parts(name: str) -> list[pl.Expr]:
-        text = pl.lit(standard_dates(fields[name]) if name in fields else None, pl.String)
-        pieces = text.str.split_exact("-", 2).struct
-        return [pieces[index].cast(pl.Int64, strict=False) for index in range(3)]
-
-    date, stated_month, stated_year = parts("date"), parts("month"), parts("year")[0]
-    year, month = pl.coalesce(date[0], stated_month[0]), pl.coalesce(date[1], stated_month[1])
+    pieces = pl.lit(dates).str.split_exact("-", 2).struct
+    date = [pieces[index].cast(pl.Int64) for index in range(3)]
+    year, month, _ = date
     written = pl.format("{}-{}-{}", *date)
     day = written.str.to_date("%Y-%m-%d", strict=False).cast(pl.Int64)
     # A stated year wins, as it does in --where year=2008.
-    whole_year = pl.coalesce(stated_year, year)
+    whole_year = pl.coalesce(years_in(fields["year"]), year) if "year" in fields else year
     numbers = fields.with_columns(
         day=day,
         week=(day + 3) // 7,
-        month=pl.when(month.is_between(1, 12)).then((year - 1970) * 12 + month - 1),
+        month=(year - 1970) * 12 + month - 1,
         year=whole_year,
         decade=whole_year // 10,
     )
@@ -96,7 +128,7 @@ def _suitable(numbers: pl.DataFrame) -> str:
     chosen = None
     for period in PERIODS:
         known = numbers[period].drop_nulls()
-        if len(known) < _LEAST_PLACED * len(numbers):
+        if len(known) < _LEAST_PLACED * numbers["year"].count():
             continue
         first, last = _span(known)
         if first == last and chosen:

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,10 @@ import polars as pl
 
 from spacy_keyness.arrays import Mask
 from spacy_keyness.errors import InputError, OptionError, suggest
-from spacy_keyness.read.fields.dates import STANDARD_DATE, standard_dates
+from spacy_keyness.read.fields.date_columns import holds_dates, standard_dates, years_in
+from spacy_keyness.read.fields.dates import STANDARD_DATE, month_number
+from spacy_keyness.read.fields.numbers import Numbers, natural_keys, numbers_in
+from spacy_keyness.read.log import quoted
 
 Conditions = str | Iterable[str] | Mapping[str, Any] | None
 """`"year>=2008"`, several such, or a mapping of fields to a value or a list of values."""
@@ -62,7 +65,8 @@ def _parse(text: str) -> Condition:
 def choosable(fields: pl.DataFrame) -> list[str]:
     """The fields' names. `decade` follows from `year`, so it need not be stored."""
     names = fields.columns
-    if "year" in names and "decade" not in map(str.casefold, names):
+    has_years = "year" in names and years_in(fields["year"].unique()).count()
+    if has_years and "decade" not in map(str.casefold, names):
         names.insert(names.index("year") + 1, "decade")
     return names
 
@@ -79,32 +83,64 @@ def field_column(fields: pl.DataFrame, name: str) -> pl.Series:
 
 
 def _decades(years: pl.Series) -> pl.Series:
-    return (years.cast(pl.Int64, strict=False) // 10 * 10).cast(pl.String).alias("decade")
+    return (years_in(years) // 10 * 10).cast(pl.String).alias("decade")
+
+
+def settled_column(fields: pl.DataFrame, name: str, needed: int = 10) -> pl.Series:
+    """A field to choose or group by: an error if it rests on dates that could be read two ways.
+
+    `needed` is how many characters of a date matter.
+    """
+    key = name.strip().casefold() if isinstance(name, str) else ""
+    if "date" in fields and key in ("date", "month", "year", "decade"):
+        stated = "year" if key == "decade" else key
+        dates = fields["date"]
+        if key != "date" and stated in fields:
+            dates = dates.filter(fields[stated].is_null())
+        standard_dates(dates, min(needed, {"date": 10, "month": 7}.get(key, 4)))
+    return field_column(fields, name)
+
+
+def dates_of(fields: pl.DataFrame, needed: int = 0, order: str | None = None) -> pl.Series:
+    """Each document's date, or failing that its month or its year."""
+    dates = pl.repeat(None, len(fields), dtype=pl.String, eager=True)
+    if "date" in fields:
+        dates = standard_dates(fields["date"], needed, order)
+    if "month" in fields and dates.has_nulls():
+        dates = dates.fill_null(standard_dates(fields["month"].str.extract(r"^(\d{4}-.*)")))
+    if "year" in fields and dates.has_nulls():
+        dates = dates.fill_null(years_in(fields["year"]).cast(pl.String))
+    return dates.alias("date")
 
 
 def matching(fields: pl.DataFrame, conditions: Iterable[Condition]) -> Mask:
     """Which documents meet all the conditions. One that lacks a field meets only `!=`."""
     chosen = np.ones(len(fields), np.bool_)
-    for condition in conditions:
-        column = field_column(fields, condition.field)
+    # Orderings come last, so that != can take out a value that has no place in the order.
+    for condition in sorted(conditions, key=lambda condition: condition.relation in _ORDERINGS):
+        is_year = all(re.fullmatch(r"\d{4}(?:, ?\d{4})*", value) for value in condition.values)
+        column = settled_column(fields, condition.field, 4 if is_year else 10)
         if condition.relation in _ORDERINGS:
-            met = _compared(column, _ORDERINGS[condition.relation], condition.values[0])
+            relation = _ORDERINGS[condition.relation]
+            met = _compared(fields, column, relation, condition.values[0], chosen)
             chosen &= met.fill_null(False).to_numpy()
         else:
             equal = np.zeros(len(fields), np.bool_)
             for value in condition.values:
-                equal |= _equal_to_any(column, value)
+                equal |= _equal_to_any(fields, column, value)
             chosen &= equal if condition.relation == "=" else ~equal
     return chosen
 
 
-def _equal_to_any(column: pl.Series, listed: str) -> Mask:
-    whole = _equal(column, listed)
-    # A value may hold a comma itself: "Obama, Barack".
-    if whole.any():
-        return whole
+def _equal_to_any(fields: pl.DataFrame, column: pl.Series, listed: str) -> Mask:
+    # A value may hold a comma itself: "Obama, Barack", or 4,5 where others have one.
+    if "," not in listed or column.str.contains(",", literal=True).any():
+        whole = _equal(fields, column, listed)
+        if whole.any():
+            return whole
+    whole = np.zeros(len(column), np.bool_)
     for value in listed.split(","):
-        found = _equal(column, value.strip())
+        found = _equal(fields, column, value.strip())
         if not found.any():
             remedy = suggest(value, column.drop_nulls().unique().sort().head(2_000))
             raise InputError(f"No document has {column.name}={value.strip()}. {remedy}")
@@ -112,51 +148,114 @@ def _equal_to_any(column: pl.Series, listed: str) -> Mask:
     return whole
 
 
-def _equal(column: pl.Series, value: str) -> Mask:
+def _equal(fields: pl.DataFrame, column: pl.Series, value: str) -> Mask:
     """Equal as typed or, failing that, as a wildcard, in another case, or as a number or date."""
     exact = (column == value).fill_null(False)
     if "*" in value and not exact.any():
         wildcard = ".*".join(map(pl.escape_regex, value.split("*")))
         exact = column.str.contains(f"(?is)^{wildcard}$").fill_null(False)
-    elif column.name == "date" or not exact.any():
-        exact = _compared(column, operator.eq, value).fill_null(False)
+    elif not exact.any() or (column.name == "date" and STANDARD_DATE.match(value)):
+        exact |= (column.str.to_lowercase() == value.lower()).fill_null(False)
+        if STANDARD_DATE.match(value) or not exact.any():
+            exact |= _compared(fields, column, operator.eq, value).fill_null(False)
     return exact.to_numpy()
 
 
-def _compared(column: pl.Series, relation: Callable[[Any, Any], Any], value: str) -> pl.Series:
-    if column.name == "month" and value.isdecimal() and len(value) <= 2:
-        months = standard_dates(column).str.slice(5, 2).fill_null(column)
-        return relation(months.cast(pl.Int64, strict=False), int(value))
-    if column.name in ("date", "month") or _holds_dates(column, value):
-        if not STANDARD_DATE.fullmatch(value):
+def _compared(
+    fields: pl.DataFrame,
+    column: pl.Series,
+    relation: Callable[[Any, Any], Any],
+    value: str,
+    among: Mask | None = None,
+) -> pl.Series:
+    """It is an error if a number of the documents `among` has no place in an ordering."""
+    name, is_ordering = column.name, relation is not operator.eq
+    if name == "month" and (month := month_number(value)):
+        return relation(_months(column), month)
+    is_list = "," in value and not is_ordering
+    if not is_list and (dates := _dates_to_compare(fields, column, value)) is not None:
+        if not STANDARD_DATE.match(value):
             raise OptionError(
                 f"Cannot read {value!r} as a date. Write it as YYYY-MM-DD or YYYY-MM."
             )
         # date<=2008-09 takes in all of September.
-        return relation(standard_dates(column, strict=True).str.head(len(value)), value)
-    numbers = column.cast(pl.Float64, strict=False)
-    if column.name == "decade" and numbers.is_not_null().any():
-        value = re.sub(r"(?<=\d0)'?[sS]$", "", value)
-    number = pl.Series([value]).cast(pl.Float64, strict=False)[0]
-    if number is not None and numbers.is_not_null().any():
-        return relation(numbers, number)
-    if relation is not operator.eq and numbers.null_count() == column.null_count():
-        raise OptionError(f"The field {column.name} holds numbers, and {value!r} is not one.")
-    return relation(column.str.to_lowercase(), value.lower())
+        return relation(dates.str.head(len(value)), value)
+    numbers = numbers_in(column)
+    number = numbers.typed(re.sub(r"(?<=\d0)'?[sS]$", "", value) if name == "decade" else value)
+    if number is not None:
+        if among is not None and column.count():
+            check_numbers(column, replace(numbers, unread=numbers.unread & pl.Series(among)))
+        return relation(numbers.values, number)
+    if is_ordering and 2 * numbers.values.count() > column.count():
+        raise OptionError(f"The field {name} holds numbers, and {value!r} is not one.")
+    keys = column.extend_constant(value, 1).str.to_lowercase()
+    keys = natural_keys(keys) if is_ordering else keys
+    return relation(keys[:-1], keys[-1])
 
 
-def _holds_dates(column: pl.Series, value: str) -> bool:
-    """A field of any name does, if the value is a date and most of its own can be read as one."""
-    is_date = "-" in value and STANDARD_DATE.fullmatch(value) is not None
-    return is_date and 2 * standard_dates(column).count() > column.count()
+def _dates_to_compare(fields: pl.DataFrame, column: pl.Series, value: str) -> pl.Series | None:
+    """A field of any name has dates if most of its values are, and the condition has digits."""
+    is_month = "-" in value and STANDARD_DATE.match(value) is not None
+    if column.name == "date" or (column.name == "month" and is_month):
+        if column.name == "month" and "date" in fields:
+            months = standard_dates(column)
+            return months.fill_null(dates_of(fields).str.extract(r"^(.{7})"))
+        dates = dates_of(fields) if column.name == "date" else standard_dates(column)
+        if is_month or standard_dates(column).count():
+            return dates
+    if re.search(r"\d", value) and holds_dates(column, numbers_too=is_month):
+        return standard_dates(column, len(value))
+    return None
+
+
+def check_numbers(column: pl.Series, numbers: Numbers) -> None:
+    """Refuse to order a field by its numbers if that would leave some out."""
+    name = column.name
+    # A year that is none has had its note.
+    if numbers.values.count() and (name == "year" or not numbers.unread.any()):
+        return
+    value = column.filter(numbers.unread if numbers.unread.any() else column.is_not_null())[0]
+    if re.fullmatch(r"\d{1,3}[.,]\d{3}", value):
+        raise InputError(
+            f"In the field {name}, {quoted(value)} could have decimals or thousands. "
+            "Write its numbers with no mark for thousands, and not with three decimals."
+        )
+    raise InputError(
+        f"The field {name} has {quoted(value)}, which cannot be compared as a number. Choose "
+        f"values with {name}=A,B, or leave that one out with --where {name}!=VALUE."
+    )
+
+
+def _months(column: pl.Series) -> pl.Series:
+    """From 1 to 12, whether it says 2008-09, 9 or September."""
+    values = column.drop_nulls().unique()
+    months = standard_dates(values).str.slice(5, 2).fill_null(values)
+    numbers = pl.Series([month_number(month) for month in months], dtype=pl.Int64)
+    return column.replace_strict(values, numbers, default=None, return_dtype=pl.Int64)
+
+
+def scale_of(column: pl.Series, needed: int = 0) -> pl.Series:
+    """A field's values as what orders them: dates, months or numbers. Null for any other."""
+    if holds_dates(column):
+        return standard_dates(column, needed)
+    if column.name == "month" and _months(column).count():
+        return _months(column)
+    return numbers_in(column).values
+
+
+def ordered_values(column: pl.Series) -> pl.Series:
+    """Each once: dates and numbers by their size, and then any others."""
+    values = column.drop_nulls().unique()
+    scale = scale_of(values)
+    # One "Apollo 13" among names does not come first.
+    keys = [scale] * (2 * scale.count() > len(values))
+    keys += [natural_keys(values)] * (scale.has_nulls()) + [values]
+    return pl.select(pl.lit(values).sort_by(keys, nulls_last=True)).to_series()
 
 
 def groups_of(fields: pl.DataFrame, name: str) -> tuple[list[str], np.ndarray]:
     """A field's values in their natural order, and each document's index in them (-1 for none)."""
-    column = field_column(fields, name)
-    values = column.drop_nulls().unique().sort()
-    numbers = values.cast(pl.Float64, strict=False)
-    if not numbers.null_count():
-        values = values.gather(numbers.arg_sort())
+    column = settled_column(fields, name)
+    values = ordered_values(column)
     indices = column.cast(pl.Enum(values)).to_physical().cast(pl.Int64).fill_null(-1)
     return values.to_list(), indices.to_numpy()

@@ -2,6 +2,7 @@ import pytest
 from plain import random_docs
 
 import spacy_keyness as sk
+from spacy_keyness.corpus.select import groups_of
 
 FIELDS = [
     {"who": "Obama, Barack", "date": "2008-09-15", "month": "2008-09", "age": 9},
@@ -95,3 +96,76 @@ def test_a_column_named_decade_wins():
     corpus = sk.Corpus.from_docs(random_docs(0, count=2), fields)
     assert corpus.where("decade=1990s").fields["id"].to_list() == ["2"]
     assert sk.info(corpus).table["field"].to_list().count("decade") == 1
+
+
+def with_values(values, name="n"):
+    values = values.split("|")
+    return sk.Corpus.from_docs(random_docs(0, count=len(values)), [{name: v} for v in values])
+
+
+@pytest.mark.parametrize(
+    ("ascending", "condition", "count"),
+    [
+        ("1|1,5|3,5|4|10", "n>3", 3),
+        ("1|1,5|3,5|4|10", "n>3.5", 2),
+        ("1|1,5|3,5|4|10", "n>=3,5", 3),
+        ("4|4,5|5", "n=4,5", 1),
+        ("4|4,5|5", "n=4, 5", 2),
+        ("4|4.5|5", "n=4,5", 2),
+        ("4.25|4,5|10", "n>4.3", 2),
+        ("12|950|1,200|25,000", "n>500", 3),
+        ("12|950|1,200|25,000", "n=1200", 1),
+        ("12|950|1200|25000", "n>1,000", 2),
+        ("12|950|1.200|25.000", "n>1.000", 2),
+        ("0,125|1,250|2", "n>1", 2),
+        ("1.250|2.500|10.000", "n>2", 2),
+        ("999,5|1.234,5|1 300|2.000.000", "n>1000", 3),
+        ("99,999|1,00,000|1'000'000", "n>99999", 2),
+        ("−3%|7 %|45%|100", "n>=45%", 2),
+        ("-$5|$9.50|$1,200", "n>0", 2),
+        ("950|1.2K|15K|3M", "n>2k", 2),
+        ("1 star|2 stars|10 stars|unrated", "n>1", 2),
+        ("week-2|week-10", "n>week-3", 1),
+        ("9|10|NA", "n>9", 1),
+        ("5-9|10-14|100+", "n>5-9", 2),
+        ("25/12/2007|02/01/2008|01/02/2008", "n>=2008", 2),
+        ("2007-12-25|2008-01-02|2009-01-01", "n<=2008", 2),
+    ],
+)
+def test_numbers_and_dates_compare_and_sort_as_such(ascending, condition, count):
+    corpus = with_values(ascending)
+    assert len(corpus.where(condition)) == count
+    assert groups_of(corpus.fields, "n")[0] == ascending.split("|")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ("1.234|950", "decimals or thousands"),
+        ("4.5|4,5|1,200", "decimals or thousands"),
+        ("18-24|25-34", "cannot be compared as a number"),
+        ("$5|€6", "cannot be compared as a number"),
+        ("9A|9B", "cannot be compared as a number"),
+        ("500|600|1 million", "cannot be compared as a number"),
+    ],
+)
+def test_what_is_no_one_scale_is_refused(values, message):
+    corpus = with_values(values)
+    with pytest.raises(sk.InputError, match=message):
+        corpus.where("n>3")
+    with pytest.raises(sk.InputError, match=rf"{message}|numbers or dates"):
+        sk.keywords(corpus, along="n")
+
+
+def test_a_value_can_be_taken_out_of_an_ordering():
+    assert len(with_values("2|5|3 or 4").where("n>3", "n!=3 or 4")) == 1
+
+
+def test_along_numbers_with_commas():
+    assert sk.keywords(with_values("950|1,200"), along="n").meta["target"] == "n>=1,200"
+
+
+def test_months_by_name():
+    corpus = with_values("June|April|May", "month")
+    assert groups_of(corpus.fields, "month")[0] == ["April", "May", "June"]
+    assert len(corpus.where("month>=May")) == len(corpus.where("month>4")) == 2

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import random
 import re
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 import spacy_keyness as sk
+from spacy_keyness.read.fields.dates import readings
 from spacy_keyness.read.log import Account
 from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
@@ -26,7 +28,7 @@ MARCH = {"date": "2020-03", "year": "2020", "month": "2020-03"}
 # A column's name, its values, the same as cells of a CSV file, and the fields that they make.
 COLUMNS = {
     "order settled late": ("Date", ["01/02/2011", "25/09/2008"], None, [FEBRUARY, SEPTEMBER]),
-    "no date": ("date", ["soon", "25 Sept 2008"], None, [{}, SEPTEMBER]),
+    "no date": ("date", ["soon", "25 Sept 2008"], None, [{"date": "soon"}, SEPTEMBER]),
     "dates": ("date", [NOON.date(), None], ["2008-09-25", ""], [SEPTEMBER, {}]),
     "year": ("Year", [2008.0, np.nan], ["2008.0", ""], [{"date": "2008", "year": "2008"}, {}]),
     "month": ("MONTH", ["2020-03", None], ["2020-03", ""], [MARCH, {}]),
@@ -47,7 +49,7 @@ COLUMNS = {
     }.items()
 }
 NOTES = {
-    "no date": ["Not a date, so left blank: 'soon'."],
+    "no date": ["Kept as written, but not taken for a date: 'soon'."],
     "ids": ["Ids that occur twice were numbered: '7~2'."],
 }
 
@@ -119,8 +121,8 @@ def test_the_order_of_a_date_is_asked_for_and_followed():
         lambda **order: sk.Corpus.from_texts(["Words"], fields, tags=False, **order),
         lambda **order: sk.Corpus.from_docs(map(doc_with, fields), **order),
     ):
-        with pytest.raises(sk.InputError, match=r"Document 1: .*--date-order"):
-            make()
+        with pytest.raises(sk.InputError, match=r"2011-01-02 or 2011-02-01.*--date-order"):
+            make().where("date>2011-01")
         assert make(date_order="mdy").fields["date"].to_list() == ["2011-01-02"]
         with pytest.raises(sk.OptionError, match="date-order"):
             make(date_order="myd")
@@ -198,6 +200,212 @@ def test_saved_dates_that_could_be_read_two_ways(saved_with):
         month=["2", "4", "May"],
     )
     with pytest.raises(sk.InputError, match="--date-order"):
-        corpus.where("date<2010")
+        corpus.where("date<2008-02")
     assert corpus.where("month<=3").fields["id"].to_list() == ["1"]
     assert sk.trend(corpus, "words", attr="lower").table["period"].to_list() == ["2008", "2009"]
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("March 1, 2019 Friday", "2019-03-01"),
+        ("March 1, 2019 Friday 10:15 AM GMT, Edition 1", "2019-03-01"),
+        ("Freitag 1. März 2019 3:15 PM GMT+1", "2019-03-01"),
+        ("vendredi 1er mars 2019 à 10h30", "2019-03-01"),
+        ("mar. 5 févr. 2019", "2019-02-05"),
+        ("1 March 2019", "2019-03-01"),
+        ("March 2019", "2019-03"),
+        ("Spring 2019", "2019"),
+        ("Fri Mar 01 10:00:00 CEST 2019", "2019-03-01"),
+        ("Fri, 01 Mar 2019 10:00:00 GMT+0100", "2019-03-01"),
+        ("2019-03-01T23:59:59.123+01:00", "2019-03-01"),
+        ("2019/03/01/", "2019-03-01"),
+        ("2019///", "2019"),
+        ("2019-00-00", "2019"),
+        ("2019. 3. 1.", "2019-03-01"),
+        ("20190301101500", "2019-03-01"),
+        ("Mon 25/03/2019", "2019-03-25"),
+        ("10:15, 25.03.19", "2019-03-25"),
+        ("25/06/44", "1944-06-25"),
+        ("25-Jun-44", "1944-06-25"),
+        ("98/12/25", "1998-12-25"),
+        ("29/02/00", "2000-02-29"),
+        ("946684800", "2000-01-01"),
+        ("946684800000", "2000-01-01"),
+        ("1551398400000000000", "2019-03-01"),
+        ("-315619200", "1960-01-01"),
+        *((other, None) for other in ["0", "0042", "25092008", "31/02/2008", "2008-13", "May"]),
+        ("It may well be 2008", None),
+    ],
+)
+def test_dates_as_services_write_them(written, date):
+    assert set(readings(written, "2026-06-01").values()) == ({date} if date else set())
+
+
+def test_any_value_is_a_real_date_or_none():
+    chance = random.Random(0)
+    pieces = [*"0123456789-/.,: T年²٣", "00", "2008", "31", "May", "1222336800", "PM"]
+    for _ in range(5_000):
+        value = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
+        for date in readings(value, "2026-06-01").values():
+            datetime.date.fromisoformat(f"{date}-01-01"[:10])
+
+
+def table(**columns):
+    return pl.DataFrame(columns, strict=False).with_columns(text=pl.lit("Some words"))
+
+
+def corpus_of(source, **options):
+    return sk.Corpus.read(source, tags=False, **options)
+
+
+@pytest.mark.parametrize("name", ["date", "year"])
+def test_a_date_in_the_future_is_kept_and_dates_nothing(name):
+    corpus = corpus_of(table(**{name: ["2008", "2009", "2999"]}))
+    assert corpus.fields[name][2] == "2999" and "future" in corpus.notes[0]
+    assert len(corpus.where("date>2008")) == len(corpus.where("decade>1990")) - 1 == 1
+    assert sk.trend(corpus, "words").table["period"].to_list() == ["2008", "2009"]
+
+
+def test_a_year_of_study_stays_and_is_no_date(read, write):
+    corpus = corpus_of(table(year=["1", "2"], month=["May", "June"]))
+    assert corpus.fields.drop("id").rows() == [("1", "May"), ("2", "June")]
+    assert not corpus.notes and "decade" not in sk.info(corpus).table["field"]
+    with pytest.raises(sk.InputError, match="has a date"):
+        sk.trend(corpus, "words")
+    dated = corpus_of(table(year=["1", "2", None], date=["2008", "2009", "2009"]))
+    assert dated.fields["year"].to_list() == ["1", "2", None]
+    assert sk.trend(dated, "words").table["period"].to_list() == ["2008", "2009"]
+    path = write("a.csv", "id,year,text\nx,2,Some words\n")
+    [joined] = read(path, metadata=write("m.csv", "id,date\nx,2008-09-25\n")).fields
+    assert (joined["year"], joined["date"]) == ("2", "2008-09-25")
+
+
+def test_times_into_a_recording_are_no_dates():
+    assert "date" not in corpus_of(table(timestamp=["1500", "39716", "250"])).fields
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_an_open_order_stops_only_what_needs_it(write, tmp_path, is_saved):
+    source = write("a.csv", "date,text\n01/02/2008,Old words\n02/03/2008,New words\n")
+    if is_saved:
+        corpus_of(source).save(source := tmp_path / "a.keyness")
+    plain = {} if is_saved else {"tags": False}
+    corpus = sk.Corpus.read(source, **plain)
+    assert len(corpus.where("year=2008", "date>=2008")) == 2 and len(sk.info(corpus).table)
+    assert sk.trend(corpus, "words", period="year").table["count"].to_list() == [2]
+    for options in ({"by": "month"}, {"along": "date"}, {"where": "date>2008-02"}):
+        with pytest.raises(sk.InputError, match="--date-order"):
+            sk.keywords(corpus, **options)
+    with pytest.raises(sk.InputError, match=r"--date-order.*--period year"):
+        sk.trend(corpus, "words")
+    months = sk.trend(source, "words", period="month", date_order="dmy", **plain).table["period"]
+    assert months.to_list() == ["2008-02", "2008-03"]
+
+
+def test_each_file_settles_its_own_order(read, write, tmp_path):
+    for name, other in {"open": "03/04/2008", "uk": "25/09/2008", "us": "09/25/2008"}.items():
+        write(f"{name}.csv", f"date,text\n01/02/2008,Words\n{other},Words\n")
+    for order, first in ((None, "01/02/2008"), ("dmy", "2008-02-01")):
+        found = read(tmp_path, date_order=order)
+        assert [own["date"] for own in found.fields[::2]] == [first, "2008-02-01", "2008-01-02"]
+    assert "us.csv" in found.said
+    with pytest.raises(sk.InputError, match="--date-order"):
+        corpus_of(tmp_path).where("month=2008-02")
+
+
+def test_a_column_in_both_orders_settles_nothing():
+    corpus = corpus_of(table(date=["01/02/2008", "25/09/2008", "09/25/2008"]))
+    assert corpus.fields["date"].to_list() == ["01/02/2008", "2008-09-25", "2008-09-25"]
+
+
+def test_the_date_column_is_named():
+    frame = table(sent=["25/09/2008", "01/02/2011"], seen=["2012-01-01"] * 2, n=["39716", "1999"])
+    with pytest.raises(sk.InputError, match=r"--date-column: sent, seen\.$"):
+        sk.trend(frame, "words", tags=False)
+    frame = frame.with_columns(date=pl.lit("2020"), year=pl.lit("2020"))
+    for corpus in (
+        corpus_of(frame, date_column="Sent"),
+        sk.Corpus.read(corpus_of(frame), date_column="sent"),
+        sk.Corpus.from_texts(["a", "b"], frame, date_column="sent", tags=False),
+    ):
+        assert corpus.fields.select(*SEPTEMBER).to_dicts() == [SEPTEMBER, FEBRUARY]
+        assert corpus.fields["original_date"].to_list() == ["2020", "2020"]
+    with pytest.raises(sk.InputError, match="Did you mean 'sent'"):
+        corpus_of(frame, date_column="snet")
+    with pytest.raises(sk.InputError, match="no dates, but values such as 'Ann'"):
+        corpus_of(table(who=["Ann"]), date_column="who")
+
+
+def test_the_date_column_may_be_in_the_metadata_or_be_the_folder(read, write, tmp_path):
+    write("1990/1999.txt", "Words.")
+    write("metadata.csv", "file,held\n1999.txt,25 Sept 2008\n")
+    assert read(tmp_path, date_column="held").fields[0]["date"] == "2008-09-25"
+    assert read(tmp_path, date_column="folder").fields[0]["date"] == "1990"
+
+
+@pytest.mark.parametrize(
+    ("names", "years"),
+    [
+        ("1001 1002 1003", ""),
+        ("0001 1999 2000", ""),
+        ("1999 2000 2500", ""),
+        ("1999_pos 7_neg", ""),
+        ("19991231 19991232", ""),
+        ("1990 2020", "1990 2020"),
+        ("1961-Kennedy 1965-Johnson notes", "1961 1965"),
+        ("1 1999 2008-09-25", "2008"),
+        ("01-02-2008 03-04-2009", "2008 2009"),
+    ],
+)
+def test_years_in_names(read, write, tmp_path, names, years):
+    for name in names.split():
+        write(f"{name}.txt", "Words.")
+    found = read(tmp_path)
+    assert [own["year"] for own in found.fields if "year" in own] == years.split()
+    assert bool(found.choices) == (names == "1990 2020")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "fields"),
+    [
+        ("{Land}_{party}", "x/UK_con_a", {"land": "UK", "party": "con_a"}),
+        ("{a}/*/{year}{b}", "x/con/talk/1997b", {"a": "con", "b": "b", "year": "1997"}),
+        ("{a}\\{}_{year}.txt", "con/a_b_1997", {"a": "con", "year": "1997"}),
+        ("{date}-{who}", "2008-09-25-Ann-Lee", {"who": "Ann-Lee"} | SEPTEMBER),
+        ("{who} ({date})", "Ann (25 Sept 2008)", {"who": "Ann"} | SEPTEMBER),
+        ("{day}{month}{year}", "25sep2008", {"day": "25"} | SEPTEMBER),
+        ("{who}/*", "Ann/2008-09-25", {"who": "Ann"} | SEPTEMBER),
+        ("{number}", "1999", {"number": "1999"}),
+    ],
+)
+def test_fields_from_names(read, write, tmp_path, pattern, name, fields):
+    write(f"{name}.txt", "Words.")
+    [found] = read(tmp_path, name_fields=pattern).fields
+    dated = {"date": fields["year"]} if "year" in fields else {}
+    assert {k: v for k, v in found.items() if k not in ("id", "folder")} == dated | fields
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("{a}_{b", "no partner"),
+        ("party_year", "names no field"),
+        ("{a}{b}", "where {b} starts"),
+        ("{a}_{a}", "already"),
+        ("{id}", "already"),
+        ("{year:4}", "no name"),
+        ("_".join(f"{{f{number}}}" for number in range(40)) + "!", "matches no file"),
+    ],
+)
+def test_a_bad_pattern_is_one_error(read, write, pattern, message):
+    with pytest.raises(sk.KeynessError, match=message):
+        read(write("_" * 200 + ".txt", "Words."), name_fields=pattern)
+
+
+def test_files_that_the_pattern_does_not_match_are_read_and_listed(read, write, tmp_path):
+    write("con_1997.txt", "Words.")
+    write("notes.txt", "Words.")
+    found = read(tmp_path, name_fields="{party}_{year}")
+    assert [own.get("party") for own in found.fields] == ["con", None]
+    assert found.notes == ["Files that --name-fields does not match: notes.txt."]

@@ -3,25 +3,19 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from spacy_keyness.read.fields.dates import DateReader, date_from_parts
-from spacy_keyness.read.log import Log, quoted
-from spacy_keyness.read.types import Fields
+from spacy_keyness.read.fields.dates import STANDARD_DATE
 
 Record = dict[str, str]
 """Named cells of text, with blanks left in and dates as they were written."""
 
 DATE_FIELDS = ("date", "year", "month")
-_DATE_NAME = re.compile(
-    r"date[ _]?time|timestamp|created(?:[ _](?:at|utc))?|published(?:[ _]?at)?|datum|fecha"
-    r"|.*[ _.]date|pub(?:lication)?date|date[ _(].*"
-)
 _NESTED = (dict, list, tuple)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -98,66 +92,20 @@ def _text(value: Any) -> str:
     return "" if isinstance(value, Number) and value != value else str(value)
 
 
-@lru_cache(maxsize=4_096)
-def date_column(*names: str) -> str | None:
-    """`date`, or else the only name that plainly means it."""
-    if "date" in names:
-        return "date"
-    others = [name for name in names if _DATE_NAME.fullmatch(name)]
-    return others[0] if len(others) == 1 else None
-
-
-def date_fields(date: str) -> dict[str, str]:
-    fields = {"date": date, "year": date[:4]}
-    return fields | {"month": date[:7]} if len(date) > 4 else fields
-
-
 def overlay(fields: dict[str, str], closer: Mapping[str, str]) -> None:
     """Add fields that take precedence. A date is replaced whole, unless it only says more."""
-    if "date" in closer and "date" in fields:
-        if fields["date"].startswith(closer["date"]):
-            closer = {name: value for name, value in closer.items() if name not in DATE_FIELDS}
-        else:
-            fields.pop("month", None)
-    fields.update(closer)
-
-
-class FieldMaker:
-    """Makes the fields of one table's rows, or of one file's documents."""
-
-    def __init__(
-        self, every_record: Callable[[], Iterable[Fields]], date_order: str | None, log: Log
-    ) -> None:
-        self._every_record, self._date_order, self._log = every_record, date_order, log
-        self._readers: dict[str, DateReader] = {}
-
-    def make(self, record: Mapping[str, str], place: str) -> dict[str, str]:
-        fields = {
-            name: unicodedata.normalize("NFC", value)
-            for name, cell in record.items()
-            if (value := " ".join(cell.split()))
+    kept = {}
+    if "date" in closer:
+        # Such a year or month is the user's own, and not part of a date.
+        kept = {
+            name: fields[name]
+            for name in ("year", "month")
+            if not STANDARD_DATE.match(fields.get(name, "0000"))
+            and STANDARD_DATE.match(closer.get(name, "0000"))
         }
-        column = date_column(*record)
-        value = fields.get(column or "", "")
-        stated, year, month = (fields.pop(name, "") for name in DATE_FIELDS)
-        year = year.removesuffix(".0")
-        date = self._reader(column).read(value, place) if column and value else None
-        if not date and year:
-            date = date_from_parts(year, month, fields.get("day", ""))
-        if not date and re.fullmatch(r"\d{4}-(?:0[1-9]|1[0-2])", month):
-            date = month
-        if date:
-            fields |= date_fields(date)
-            if re.fullmatch(r"\d{4}", year):
-                fields["year"] = year
-        elif given := stated or year or month:
-            self._log.add("Not a date, so left blank", f"{quoted(given)} ({place})")
-        return fields
-
-    def _reader(self, column: str) -> DateReader:
-        if column not in self._readers:
-            self._readers[column] = DateReader(
-                self._date_order,
-                lambda: (record.get(column, "") for record in self._every_record()),
-            )
-        return self._readers[column]
+        date = fields.get("date", "")
+        if date and (date.startswith(closer["date"]) or fields.get("year") == closer["date"]):
+            kept["date"] = date
+        elif "year" in closer:
+            fields.pop("month", None)
+    fields |= {**closer, **kept}
