@@ -20,6 +20,7 @@ Conditions = str | Iterable[str] | Mapping[str, Any] | None
 """`"year>=2008"`, several such, or a mapping of fields to a value or a list of values."""
 
 _CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*([^=<>].*?)\s*", re.DOTALL)
+_LIKELY_ENDS = 5_000
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -194,18 +195,13 @@ def _compared(
 
 
 def _dates_to_compare(fields: pl.DataFrame, column: pl.Series, value: str) -> pl.Series | None:
-    """A field of any name has dates if most of its values are, and the condition has digits."""
+    """None if the field has no dates. It may have any name."""
     is_month = "-" in value and STANDARD_DATE.match(value) is not None
-    if column.name == "date" or (column.name == "month" and is_month):
-        if column.name == "month" and "date" in fields:
-            months = standard_dates(column)
-            return months.fill_null(dates_of(fields).str.extract(r"^(.{7})"))
-        dates = dates_of(fields) if column.name == "date" else standard_dates(column)
-        if is_month or standard_dates(column).count():
-            return dates
-    if re.search(r"\d", value) and holds_dates(column, numbers_too=is_month):
-        return standard_dates(column, len(value))
-    return None
+    if column.name == "date" and (is_month or standard_dates(column).count()):
+        return dates_of(fields)
+    if column.name == "month" and is_month:  # The user's own column may say only May.
+        return standard_dates(column).fill_null(dates_of(fields).str.extract(r"^(.{7})"))
+    return standard_dates(column, len(value)) if holds_dates(column, numbers_too=is_month) else None
 
 
 def check_numbers(column: pl.Series, numbers: Numbers) -> None:
@@ -236,7 +232,9 @@ def _months(column: pl.Series) -> pl.Series:
 
 def scale_of(column: pl.Series, needed: int = 0) -> pl.Series:
     """A field's values as what orders them: dates, months or numbers. Null for any other."""
-    if holds_dates(column):
+    # Beside 2008-09-25, 2007 is a date too.
+    has_days = column.name == "date" or column.str.contains(r"^\d{4}-\d\d").any()
+    if holds_dates(column, numbers_too=has_days):
         return standard_dates(column, needed)
     if column.name == "month" and _months(column).count():
         return _months(column)
@@ -251,6 +249,17 @@ def ordered_values(column: pl.Series) -> pl.Series:
     keys = [scale] * (2 * scale.count() > len(values))
     keys += [natural_keys(values)] * (scale.has_nulls()) + [values]
     return pl.select(pl.lit(values).sort_by(keys, nulls_last=True)).to_series()
+
+
+def value_range(values: pl.Series) -> tuple[str, str]:
+    """The first and last of distinct values. Of very many, only the likely ones are ordered."""
+    likely = [
+        pl.lit(values).sort_by(key, values).slice(start, _LIKELY_ENDS)
+        for key in (values.cast(pl.Float64, strict=False), values.str.len_bytes())
+        for start in (0, -_LIKELY_ENDS)
+    ]
+    ordered = ordered_values(pl.select(pl.concat(likely)).to_series())
+    return ordered[0], ordered[-1]
 
 
 def groups_of(fields: pl.DataFrame, name: str) -> tuple[list[str], np.ndarray]:

@@ -235,6 +235,7 @@ def test_saved_dates_that_could_be_read_two_ways(saved_with):
         ("1551398400000000000", "2019-03-01"),
         ("-315619200", "1960-01-01"),
         *((other, None) for other in ["0", "0042", "25092008", "31/02/2008", "2008-13", "May"]),
+        ("Room 39716", None),
         ("It may well be 2008", None),
     ],
 )
@@ -263,7 +264,7 @@ def corpus_of(source, **options):
 def test_a_date_in_the_future_is_kept_and_dates_nothing(name):
     corpus = corpus_of(table(**{name: ["2008", "2009", "2999"]}))
     assert corpus.fields[name][2] == "2999" and "future" in corpus.notes[0]
-    assert len(corpus.where("date>2008")) == len(corpus.where("decade>1990")) - 1 == 1
+    assert (len(corpus.where("date>2008")), len(corpus.where("decade>1990"))) == (1, 2)
     assert sk.trend(corpus, "words").table["period"].to_list() == ["2008", "2009"]
 
 

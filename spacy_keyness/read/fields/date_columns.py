@@ -71,6 +71,7 @@ def standard_dates(column: pl.Series, needed: int = 0, order: str | None = None)
     Where the order of day and month is open, that is the year alone, or an error if more than
     that many characters of the date are `needed`.
     """
+    column = column.str.replace(r"^([0-9]{4}-[0-9]{2}-[0-9]{2})[T ].*", "$1")  # Far fewer values.
     values = column.drop_nulls().unique().sort()
     days = (values + "-01-01").str.head(10).str.to_date("%Y-%m-%d", strict=False)
     is_standard = values.str.contains(STANDARD_DATE.pattern) & (days.dt.year() >= 1000)
@@ -81,10 +82,11 @@ def standard_dates(column: pl.Series, needed: int = 0, order: str | None = None)
         possible = reader.read(value, f"The field {column.name}")
         dates.append(date := agreed(possible))
         if len(possible) > 1 and len(date or "") < needed:
+            orders = " or ".join(readings(value, reader.latest))
             raise InputError(
                 f"{column.name.capitalize()} {quoted(value)} could be "
                 f"{' or '.join(sorted(possible))}, and the dates beside it do not say which. "
-                f"Give --date-order dmy, mdy or ymd{_naming(column.name)}."
+                f"Give --date-order {orders}{_naming(column.name)}."
             )
     column = column.replace(others, pl.Series(dates, dtype=pl.String)) if others else column
     return pl.select(pl.when(column <= reader.latest).then(column)).to_series().alias(column.name)

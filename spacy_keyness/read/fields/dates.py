@@ -60,7 +60,9 @@ def readings(value: str, latest: str, year_first: bool = False) -> Mapping[str, 
     value = value[:_LONGEST].strip()
     bare = _BEFORE_A_DATE.sub("", value, count=1)
     if not (numeric := NUMERIC.match(bare)):
-        date = _with_month_name(value, latest) or _in_digits(bare.rstrip("/"))
+        # A weekday may come before a whole date, but "Room 2008" is none.
+        digits = bare if (iso := ISO.match(bare)) and iso[4] else value.lstrip("'")
+        date = _in_digits(digits.rstrip("/")) or _with_month_name(value, latest)
         return {"": date} if date else {}
     first, mark, second, last = numeric.groups()
     orders = {"dmy": (last, second, first), "mdy": (last, first, second)}
@@ -100,7 +102,8 @@ def _in_digits(value: str) -> str | None:
     iso = ISO.match(value)
     # 200809251200 is a date with its time, but 122203120000 is in milliseconds.
     is_stamp = iso and iso[5] and (len(iso[0]) == 8 or iso[1][:2] in ("19", "20"))
-    if iso and (iso[3] or is_stamp) and (date := from_iso(iso)):
+    is_marked = iso and iso[3] and (iso[4] or iso[2] not in ". " or iso.end() == len(value))
+    if iso and (is_marked or is_stamp) and (date := from_iso(iso)):
         return date
     # Seconds since 1970, or thousandths, millionths or billionths of them.
     if found := re.fullmatch(r"(-?[1-9]\d{8}\d??)(?:\d{3}){0,3}(?:[.,]\d+)?", value):

@@ -47,13 +47,14 @@ def numbers_in(column: pl.Series) -> Numbers:
     numbers = column.replace_strict(
         parts["value"], read.to_series(), default=None, return_dtype=pl.Float64
     )
-    unread = (numbers.is_null() & column.str.contains("[0-9]")).fill_null(False)
+    unread = (numbers.is_null() & column.str.contains(r"\d")).fill_null(False)
     return Numbers(numbers, unread, mark or ".", unit)
 
 
 def _parts(values: pl.Series) -> pl.DataFrame:
     """Each value's digits, its unit, and its number with a decimal point and a decimal comma."""
-    parts = values.str.extract_groups(_PARTS).struct.unnest().with_columns(value=values)
+    found = values.str.normalize("NFKC").str.extract_groups(_PARTS)
+    parts = found.struct.unnest().with_columns(value=values)
     before, after, digits = pl.col("before"), pl.col("after").str.strip_chars(), pl.col("digits")
     # In "week-3" and "No.3" there is neither a minus nor a decimal mark.
     is_glued = before.str.contains(r"\w$")
