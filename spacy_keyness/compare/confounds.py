@@ -9,6 +9,7 @@ import polars as pl
 from spacy_keyness.arrays import Floats, Ints
 from spacy_keyness.compare.sides import Contrast, Sides
 from spacy_keyness.corpus.select import choosable, field_column
+from spacy_keyness.read.fields.numbers import numbers_in
 
 _TIMES = ("decade", "year", "month", "date")
 """The coarsest is best: its strata are the likeliest to hold both sides."""
@@ -96,7 +97,7 @@ def _is_category(column: pl.Series) -> bool:
     if not 1 < len(values) <= column.count() / 2:
         return False
     is_text = values.str.len_chars().sum() > _LONGEST_VALUE * len(values)
-    numbers = values.cast(pl.Float64, strict=False).to_numpy()
+    numbers = numbers_in(values).values.to_numpy()
     return not is_text and 2 * int(np.count_nonzero(numbers % 1 > 0)) <= len(values)
 
 

@@ -21,9 +21,10 @@ from spacy_keyness.notes import Notes
 from spacy_keyness.options import RUNNING, option
 from spacy_keyness.output.result import Result
 from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
+from spacy_keyness.read.fields.redating import check_date_column, redated
 from spacy_keyness.read.fields.spellings import with_one_spelling
 from spacy_keyness.read.lists.entries import list_from_mapping, list_from_result
-from spacy_keyness.read.log import Account
+from spacy_keyness.read.log import Account, Log
 from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.sources import read_documents, read_frequency_list
@@ -128,6 +129,7 @@ class Loader:
         else:
             documents = documents_in(source, fields, self._reading, account)
         store = self._build(documents, notes, keep)
+        self._heed_date_column(store)
         if account.choices:
             store = replace(store, settings=store.settings | {"reading": account.choices})
         self._heed_agreeing(store.settings)
@@ -137,8 +139,19 @@ class Loader:
         """A store that was made before. `lang` can name its language only if that is unknown."""
         if self.options.is_given("lang") and store.settings["lang"] == UNKNOWN:
             store = replace(store, settings=store.settings | {"lang": self.options.lang})
+        if (fields := redated(store.fields, self.options, log := Log())) is not store.fields:
+            store = replace(store, fields=fields)
+            self._heeded.add("date_order")
+            self.notes.add_private(log.notes())
+        self._heed_date_column(store)
         self._heed_agreeing(store.settings)
         return store
+
+    def _heed_date_column(self, store: Store) -> None:
+        """The first source must have it, and a reference need not."""
+        if self.options.date_column is not None and "date_column" not in self._heeded:
+            check_date_column(store.fields, self.options.date_column)
+            self._heeded.add("date_column")
 
     def _heed_agreeing(self, tagging: Mapping[str, Any]) -> None:
         """An option holds for a source that was tagged just as it asks."""

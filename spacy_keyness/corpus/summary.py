@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 import polars as pl
 
 from spacy_keyness.arrays import Mask
-from spacy_keyness.corpus.select import choosable, field_column, groups_of
+from spacy_keyness.corpus.select import choosable, field_column, ordered_values, value_range
 from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.output.columns import numbers, text_column
 from spacy_keyness.output.phrasing import size_text
@@ -51,8 +51,11 @@ def summary_of(
 
 
 def _field_row(fields: pl.DataFrame, name: str) -> tuple[str, int, int, str]:
-    values, _ = groups_of(fields, name)
-    listed = ", ".join(values) if len(values) <= _VALUES_LISTED else f"{values[0]} ... {values[-1]}"
+    values = field_column(fields, name).drop_nulls().unique()
+    if len(values) <= _VALUES_LISTED:
+        listed = ("; " if values.str.contains(",").any() else ", ").join(ordered_values(values))
+    else:
+        listed = " ... ".join(value_range(values))
     return name, field_column(fields, name).count(), len(values), listed
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.cleaner import cleaned
+from spacy_keyness.read.fields.maker import FieldMaker
 from spacy_keyness.read.fields.values import Record, as_record, user_record
 from spacy_keyness.read.log import Account, Log
 from spacy_keyness.read.options import ReadOptions
@@ -97,7 +98,7 @@ def _with_fields(
         else:
             yield from given.ahead()
 
-    maker = reading.field_maker(records_from_here)
+    maker = FieldMaker(records_from_here, reading.options, reading.log, is_stream=True)
     for number, (item, record) in enumerate(iter(pairs.take, None), 1):
         own = maker.make(record, f"Document {number}") if record else {}
         yield item, {"id": reading.unique_id(own.pop("id", str(number)))} | own

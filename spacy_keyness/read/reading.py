@@ -8,7 +8,8 @@ from typing import Protocol
 
 from spacy_keyness.read.decoding import text_blocks
 from spacy_keyness.read.expressions import Expression
-from spacy_keyness.read.fields.values import FieldMaker, date_fields, overlay
+from spacy_keyness.read.fields.maker import FieldMaker
+from spacy_keyness.read.fields.values import overlay
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, quoted
 from spacy_keyness.read.options import ReadOptions
@@ -28,7 +29,8 @@ class Reading:
     options: ReadOptions
     log: Log
     in_collection: bool = False
-    name_dates: Mapping[str, str] = field(default_factory=dict)
+    name_fields: Mapping[str, Fields] = field(default_factory=dict)
+    """What each file's path says, by its id."""
     metadata: Join | None = None
     latest_tagset: str | None = None
     heeded: set[str] = field(default_factory=set)
@@ -65,7 +67,7 @@ class Reading:
         return text[: text.rfind("\n", 0, HEAD_SIZE) + 1 or HEAD_SIZE]
 
     def field_maker(self, every_record: Callable[[], Iterable[Fields]]) -> FieldMaker:
-        return FieldMaker(every_record, self.options.date_order, self.log)
+        return FieldMaker(every_record, self.options, self.log, in_collection=self.in_collection)
 
     def fields(self, file: File, own: Fields | None = None, part: int | None = None) -> Fields:
         """All fields of a document: a whole file, or the numbered `part` of one."""
@@ -73,13 +75,14 @@ class Reading:
         folder, below, _ = file.id.partition("/")
         if below:
             fields["folder"] = folder.removesuffix(".zip")
-        if date := self.name_dates.get(file.name):
-            fields |= date_fields(date)
+        fields |= (named := self.name_fields.get(file.id, {}))
         if part is not None and self.in_collection:
             fields["file"] = file.id
         given_id = own.get("id") if own else None
         if own:
             overlay(fields, own)
+            if part is None and self.options.name_fields:  # The user's word against a header's.
+                overlay(fields, named)
         if self.metadata:
             overlay(fields, self.metadata.fields_of(file, given_id))
         if given_id:

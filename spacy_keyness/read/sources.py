@@ -12,7 +12,7 @@ from typing import Any
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, is_path, user_path
 from spacy_keyness.read.cleaner import cleaned
-from spacy_keyness.read.fields.dates import dates_in_names
+from spacy_keyness.read.fields.names import fields_of_names
 from spacy_keyness.read.files import (
     PASSED_OVER,
     READ_ERRORS,
@@ -118,7 +118,7 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Documents:
     metadata_files: list[File] = []
     if reading.in_collection:
         files, metadata_files = _sort_out(files, reading)
-    reading.name_dates = dates_in_names((file.name for file in files), reading.options.date_order)
+    reading.name_fields = fields_of_names(files, reading.options, reading.log, reading.heeded)
     _join_metadata(files, metadata_files, reading)
     no_tables = (file for file in files if not FORMATS[BY_SUFFIX.get(file.suffix, "text")].tables)
     neighbours = cache(lambda: FileIndex(no_tables))  # Made only if a table turns up.

@@ -64,7 +64,7 @@ def test_documents_that_fit_no_period_are_reported(tagged):
     assert result.meta["too_coarse"] == {"docs": 1, "words": 5, "hits": {"a": 4}}
     assert result.meta["undated"] == {"docs": 2, "words": 26, "hits": {"a": 24}}
     assert result.meta["hits"] == {"a": 31}
-    assert result.meta["notes"][0] == "Not a date, so left blank: 'soon' (Document 5)."
+    assert result.meta["notes"][0].endswith("not taken for a date: 'soon' (Document 5).")
     assert "no date: 2 of the 5 documents (26 words, 24 hits)" in result.meta["notes"][1]
 
 

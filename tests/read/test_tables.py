@@ -172,19 +172,18 @@ def test_date_spellings(read, write, spelling):
 
 def test_day_and_month(read, write):
     path = write("a.csv", "date,text\n01/02/2020,x\n")
-    with pytest.raises(InputError, match=r"line 2.*--date-order"):
-        read(path)
+    assert "--date-order" in read(path).said
     assert read(path, date_order="mdy").fields[0]["date"] == "2020-01-02"
     late = write("b.csv", "date,text\n" + "01/02/2020,x\n" * 500 + "13/02/2020,x\n")
     assert read(late).fields[0]["date"] == "2020-02-01"
     with pytest.raises(InputError, match="line 3"):
-        read(write("c.csv", "date,text\n13/02/2020,x\n02/13/2020,x\n"))
+        read(write("c.csv", "date,text\n13/02/2020,x\n02/13/2020,x\n"), date_order="dmy")
 
 
 def test_dates_in_parts_and_no_dates(read, write):
     assert read(write("a.csv", "year,month,text\n2020,March,x\n")).fields[0]["month"] == "2020-03"
     found = read(write("b.csv", "date,text\nn.d.,x\n"))
-    assert "date" not in found.fields[0] and "n.d." in found.said
+    assert "year" not in found.fields[0] and "n.d." in found.said
 
 
 def test_metadata_is_joined_and_strays_are_reported(read, write, tmp_path):
