@@ -11,7 +11,7 @@ import xlsxwriter
 
 from spacy_keyness.errors import InputError
 
-TEXTS = ['We said "no", and left.', "Taxes; and more taxes to pay.", "NA"]
+TEXTS = ['We said "no", and left.', "Taxes; and more taxes to pay.", "No"]
 ROWS = [
     ["Ann", datetime.date(2020, 1, 2), 1, TEXTS[0]],
     ["Bob", datetime.date(2020, 3, 25), 2, TEXTS[1]],

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 from itertools import islice
 from typing import Any
@@ -11,24 +12,23 @@ from typing import Any
 import polars as pl
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.values import Record, as_record, field_name, field_names
+from spacy_keyness.read.fields.values import Record, as_record, field_names
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError, one_line
-from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import (
     SAMPLE_ROWS,
     Grid,
     delimited_grid,
     filled,
-    first_full_row,
+    until_error,
     workbook_grids,
 )
+from spacy_keyness.read.tables.headers import Header, find_header
 
 Records = Iterator[tuple[int, Record]]
 
 _BATCH_ROWS = 2_000
-_NUMBER_OR_DATE = re.compile(r"\d[\d\s.,:/-]*")
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,14 @@ class RecordTable:
     unit: str
     records: Callable[[Log], Records]
     grid: Grid | None = None
+    header: Callable[[], Header] = Header
 
     def place(self, number: int) -> str:
         return f"{self.label}, {self.unit} {number}"
 
     def look_ahead(self) -> Iterator[Record]:
-        return (record for _, record in self.records(Log(skip_bad=True)))
+        """The records that can be read. What is wrong with others is said when their turn comes."""
+        return (record for _, record in until_error(self.records(Log(skip_bad=True))))
 
     def sample(self) -> list[Record]:
         return list(islice(self.look_ahead(), SAMPLE_ROWS))
@@ -59,6 +61,8 @@ def columns_of(records: Iterable[Record]) -> list[str]:
 
 def delimited_tables(file: File, reading: Reading) -> list[RecordTable]:
     grid = delimited_grid(file, reading)
+    if reading.options.header and not grid.sample:
+        raise NotDocumentsError(f"{file.label} ends above the line that --header names.")
     return [_grid_table(grid, reading)] if grid.sample else []
 
 
@@ -161,54 +165,25 @@ def _record(value: Any, place: str) -> Record:
     return as_record(value)
 
 
-def _is_header(cells: Sequence[str], below: Sequence[list[str]], text_column: str | None) -> bool:
-    """Labels are short and are no numbers; a survey's questions may be long."""
-    names = {field_name(cell) for cell in cells}
-    if names & {"text", "id", "file", "filename", field_name(text_column or "text")}:
-        return True
-    for index, cell in enumerate(cells):
-        column = [row[index].strip() for row in below if index < len(row)]
-        numeric = column and all(_NUMBER_OR_DATE.fullmatch(other) for other in column if other)
-        if cell.strip() and (
-            cell.strip() in column or (numeric and _NUMBER_OR_DATE.fullmatch(cell))
-        ):
-            return False
-        if len(cell) > 300 or re.search(r"\.(?:txt|pdf|docx|html?)$", cell):
-            return False
-    sentences = [cell for cell in cells if len(cell.split()) > 3 and "?" not in cell]
-    short_labels = filled(cells) - len(sentences)
-    return not sentences or short_labels > 1 or (short_labels == 1 and sentences[0][-1] not in ".!")
-
-
 def _grid_table(grid: Grid, reading: Reading) -> RecordTable:
-    start = first_full_row(grid.sample)
-    wanted = field_name(next(iter(each_of(reading.options.text_column)), "text"))
-    for index, (_, cells) in enumerate(grid.sample[:10]):
-        # In a table of one column, only the name sets the header apart from a title.
-        if filled(grid.sample[start][1]) == 1 and wanted in map(field_name, cells):
-            start = index
-            break
-    first, header = grid.sample[start]
-    below = [cells for _, cells in grid.sample[start + 1 :] if cells != header]
-    has_header = _is_header(header, below, wanted)
-    names = field_names(*(header if has_header else [""] * len(header)))
+    # Found only when asked for: the grid may yet turn out to be a frequency list.
+    header = cache(lambda: find_header(grid, reading.options))
 
     def records(log: Log) -> Records:
-        if not has_header:
-            log.add("No header was found, so columns are column1, column2 and so on", grid.label)
+        cells_of_header, names, last = header().cells, header().names, header().last
         for number, cells in grid.rows():
-            if number < first:
-                if sum(map(len, cells)) > 200:
-                    log.add("Left out as lying above the header", grid.place(number))
-            elif has_header and cells == header:
+            if number <= last:
                 continue
+            if cells == cells_of_header:
+                log.add("Left out as repeating the header", grid.place(number))
             elif len(cells) > len(names) and filled(cells[len(names) :]):
                 error = InputError(
                     f"{grid.place(number)}: there are {len(cells)} cells for {len(names)} columns. "
-                    "Put quotation marks around a cell that holds the separator."
+                    "Put quotation marks around a cell that holds the separator, "
+                    "or give --separator or --header."
                 )
                 log.fail(error, "a row")
             else:
                 yield number, dict(zip(names, cells, strict=False))
 
-    return RecordTable(grid.label, grid.unit, records, grid)
+    return RecordTable(grid.label, grid.unit, records, grid, header)
