@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from spacy_keyness.arrays import offsets_of, sum_stretches
+from spacy_keyness.corpus.storage.field_table import FieldTable
 from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, MemoryShard, Shard, Store
 from spacy_keyness.read.types import Fields
 from spacy_keyness.text.guessing import guess_language
@@ -31,13 +32,15 @@ class StoreBuilder:
         self._keep = keep or self._shards.append
         self._shard_count = 0
         self._layouts = [pl.DataFrame(schema=LAYOUT_SCHEMA)]
-        self._fields = [pl.DataFrame(schema={"id": pl.String})]
+        self._fields = FieldTable()
+        self._tables: list[pl.DataFrame] = []
         self._waiting: list[MemoryShard] = []
         self._has = {"has_lemmas": True, "has_pos": True}
         self._sample: Counter[str] = Counter()
         self._number_types([(*entry, BOUNDARY) for entry in BOUNDARY_TYPES])
 
     def add(self, fields: Sequence[Fields] | pl.DataFrame, tokens: Tokens) -> None:
+        """`fields` are of one kind in all calls: mappings, or rows of another store's table."""
         tokens, kinds = tokens.classified()
         counts = np.bincount(tokens.ids, minlength=len(kinds))
         used = np.flatnonzero(counts)
@@ -69,16 +72,20 @@ class StoreBuilder:
                     "digest": digests[first:last],
                 },
             )
-        self._fields.append(fields if isinstance(fields, pl.DataFrame) else _field_table(fields))
+        if isinstance(fields, pl.DataFrame):
+            self._tables.append(fields)
+        else:
+            self._fields.add(fields)
 
-    def finish(self, settings: Mapping[str, Any]) -> Store:
+    def finish(self, settings: Mapping[str, Any], notes: list[str] | None = None) -> Store:
+        fields = self._fields.finish([] if notes is None else notes)
         self._close_shard()
         lang = settings.get("lang") or guess_language(self._sample)
         return Store(
             pl.concat(self._types, rechunk=True),
             self._shards,
             pl.concat(self._layouts, rechunk=True),
-            pl.concat(self._fields, how="diagonal", rechunk=True),
+            pl.concat([fields, *self._tables], how="diagonal", rechunk=True),
             {**settings, **self._has, "lang": lang},
         )
 
@@ -133,12 +140,4 @@ def _digests(hashes: NDArray[np.uint32], offsets: NDArray[np.int64]) -> NDArray[
     data = hashes.astype("<u4", copy=False).data
     return np.array(
         [xxh3_64_intdigest(data[start:end]) for start, end in pairwise(offsets.tolist())], np.uint64
-    )
-
-
-def _field_table(fields: Sequence[Fields]) -> pl.DataFrame:
-    names = dict.fromkeys(["id", *(name for document in fields for name in document)])
-    return pl.DataFrame(
-        {name: [document.get(name) for document in fields] for name in names},
-        dict.fromkeys(names, pl.String),
     )
