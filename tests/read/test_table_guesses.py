@@ -180,7 +180,11 @@ def test_a_longer_column_is_not_the_text_for_that(read, write, header, column):
 
 
 def test_the_texts_column_is_judged_by_all_rows(read, write):
-    rows = [["n", "good", "bad"], *([n, f"{BREAD} {n}", ""] for n in range(300)), [0, "", NEVER]]
+    rows = [
+        ["id", "good", "bad"],
+        *([n, f"{BREAD} So were {n} more.", ""] for n in range(300)),
+        [0, "", NEVER],
+    ]
     with pytest.raises(InputError, match="good, bad"):
         read(write("a.csv", delimited(rows)))
 
