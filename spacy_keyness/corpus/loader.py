@@ -183,7 +183,7 @@ class Loader:
         pipeline = self._tagger.description if self._tagger and "text" in formats else {}
         made_by = {"source": ",".join(formats), "spacy_keyness": VERSION}
         split = {"contractions": sorted(map(list, contractions))} if contractions else {}
-        store = builder.finish({**pipeline, **made_by, **split, "lang": lang})
+        store = builder.finish({**pipeline, **made_by, **split, "lang": lang}, notes)
         return replace(store, fields=with_one_spelling(store.fields, notes))
 
     def _tagged(self, documents: Documents, notes: list[str]) -> Iterator[TaggedDocuments]:

@@ -19,7 +19,7 @@ HEAD_SIZE = 30_000
 
 
 class Join(Protocol):
-    def fields_of(self, file: File, given_id: str | None) -> Mapping[str, str]: ...
+    def fields_of(self, file: File, given_id: str | None, known: Fields) -> Fields: ...
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Reading:
             if part is None and self.options.name_fields:  # The user's word against a header's.
                 overlay(fields, named)
         if self.metadata:
-            overlay(fields, self.metadata.fields_of(file, given_id))
+            overlay(fields, self.metadata.fields_of(file, given_id, fields))
         if given_id:
             wanted = f"{file.id}#{given_id}" if self.in_collection else given_id
             fields["id"] = self.unique_id(wanted)

@@ -70,6 +70,8 @@ def read_documents(source: Any, options: ReadOptions, account: Account) -> Docum
     if not found:
         reasons = reading.log.notes()[:1] or ["Give texts, tables of texts or tagged files."]
         raise InputError(one_line(f"{name} holds no documents. {reasons[0]}"))
+    if isinstance(reading.metadata, Metadata):
+        reading.metadata.check_keys()
 
 
 def read_frequency_list(
@@ -106,7 +108,7 @@ def _read_frame(frame: Any, reading: Reading) -> Documents:
     table = frame_table(frame)
     file = File("row", "The frame", "", BytesIO)
     _join_metadata([], [], reading)
-    reading.heeded.add("text_column")
+    reading.heeded |= {"text_column", "raw"}
     return read_tables(file, [replace(table, label=file.label)], reading)
 
 
@@ -167,16 +169,16 @@ def _join_metadata(files: Sequence[File], found: Sequence[File], reading: Readin
         return
     reading.metadata = metadata = Metadata(files, reading)
     reading.heeded.add("encoding")
-    # --text-column is about the documents.
-    plain = Reading(replace(reading.options, text_column=None), reading.log)
+    # These options are about the documents.
+    options = replace(reading.options, text_column=None, separator=None, header=None)
+    plain = Reading(options, reading.log)
     for file in sources:
         name = BY_SUFFIX.get(file.suffix, "csv")
         try:
             tables = _tables(file, name if FORMATS[name].tables else "csv", plain)
             if not tables:
                 raise InputError(f"{file.label} is empty. Fill it or remove it.")
-            table = max(tables, key=lambda table: FileIndex(files).key_column(table.sample())[1])
-            metadata.add(table, file.id.rpartition("/")[0])
+            metadata.add(tables, file.id.rpartition("/")[0])
         except READ_ERRORS as error:
             raise unreadable(file.label, error) from None
 

@@ -27,14 +27,13 @@ def field_name(name: str) -> str:
 @lru_cache(maxsize=64)
 def field_names(*headers: str) -> tuple[str, ...]:
     """A name for each, and no two alike."""
-    names: dict[str, None] = {}
+    names: dict[str, int] = {}
     for index, header in enumerate(headers, 1):
         name = wanted = field_name(header) or f"column{index}"
-        copy = 1
         while name in names:
-            copy += 1
-            name = f"{wanted}_{copy}"
-        names[name] = None
+            names[wanted] += 1
+            name = f"{wanted}_{names[wanted]}"
+        names[name] = 1
     return tuple(names)
 
 
