@@ -11,7 +11,7 @@ from spacy_keyness.read.files import File
 from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.speech.conversation import Message, message_parts
-from spacy_keyness.read.tables.records import _parse_json
+from spacy_keyness.read.tables.records import parse_json
 from spacy_keyness.read.types import Part
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -53,7 +53,7 @@ def is_messenger(head: str) -> bool:
 
 
 def messenger(file: File, reading: Reading) -> list[Part]:
-    thread = _parse_json("".join(reading.blocks(file)), file.label, 1)
+    thread = parse_json("".join(reading.blocks(file)), file.label, 1)
     entries = _objects(thread, "messages", file, "Messenger")
     # A long conversation fills message_1.json, message_2.json and so on.
     conversation = as_record(thread).get("thread_path") or file.id
@@ -76,7 +76,7 @@ def messenger(file: File, reading: Reading) -> list[Part]:
 
 
 def _telegram_json(text: str, file: File) -> Iterator[Message]:
-    export = _parse_json(text, file.label, 1)
+    export = parse_json(text, file.label, 1)
     lists = [key for key in ("chats", "left_chats") if isinstance(export, dict) and key in export]
     chats = [chat for key in lists for chat in _objects(export[key], "list", file, "Telegram")]
     for number, chat in enumerate(chats if lists else [export], 1):

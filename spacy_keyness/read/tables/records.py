@@ -78,7 +78,7 @@ def json_lines_tables(file: File, reading: Reading) -> list[RecordTable]:
         for number, line in enumerate(reading.lines(file), 1):
             if not line.isspace():
                 try:
-                    value = _parse_json(line.lstrip("\ufeff"), file.label, number)
+                    value = parse_json(line.lstrip("\ufeff"), file.label, number)
                     yield number, _record(value, f"{file.label}, line {number}")
                 except InputError as error:
                     log.fail(error, "a line")
@@ -89,7 +89,7 @@ def json_lines_tables(file: File, reading: Reading) -> list[RecordTable]:
 def json_tables(file: File, reading: Reading) -> list[RecordTable]:
     if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", reading.head(file)):
         return json_lines_tables(file, reading)
-    value = _parse_json("".join(reading.blocks(file)), file.label, 1)
+    value = parse_json("".join(reading.blocks(file)), file.label, 1)
     if isinstance(value, dict):
         lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
         value = lists[0] if len(lists) == 1 and "text" not in value else [value]
@@ -148,7 +148,7 @@ def _object_table(label: str, unit: str, values: Callable[[], Iterable[Any]]) ->
     return RecordTable(label, unit, records)
 
 
-def _parse_json(text: str, label: str, first_line: int) -> Any:
+def parse_json(text: str, label: str, first_line: int) -> Any:
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
