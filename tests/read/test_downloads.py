@@ -422,6 +422,11 @@ def test_nexis_uni_with_an_article_to_a_file_and_their_list(read, write, tmp_pat
     assert "doclist" in found.said
 
 
+def test_an_article_of_nexis_uni_may_hold_the_older_number_line():
+    parts = unwrap("nexis", NEXIS_UNI.replace("Le bac arrive.", "1 of 2 DOCUMENTS"))
+    assert [record["source"] for _, record in parts] == ["Saltby Courier", "Le Port"]
+
+
 def test_a_pdf_repeats_the_headline_on_each_page():
     title = "What the storm of March 1953 taught us about the\nwall"
     first = f"{title}\nSaltby Courier\nMay 30, 2014\nCopyright 2014 Saltby\nLength: 6 words\nBody"

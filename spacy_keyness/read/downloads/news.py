@@ -19,6 +19,7 @@ _DATES = (
 )
 _NOT_THE_ARTICLE = re.compile(
     r"^[^\S\n]*(?:(?:CAPTION|CREDIT|Credit|PHOTOS?):.*|ABSTRACT|FULL TEXT|https?://\S+"
+    r"|(?:\| )?About LexisNexis \| Privacy Policy.*"
     r"|Link zum PDF(?:-Dokument)?|Page \d+ of \d+(?: © \d{4} Factiva.*)?)[^\S\n]*$",
     re.M,
 )

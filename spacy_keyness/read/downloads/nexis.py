@@ -51,14 +51,17 @@ _UNI_FOOTER = {
 
 
 def is_nexis(text: str) -> bool:
-    if _COVER.match(text) or _LABELLED.search(text, 0, TOP):
-        return _NUMBER.search(text, 0, 2 * TOP) is not None
+    labelled = _COVER.match(text) or _LABELLED.search(text, 0, TOP)
+    return bool(labelled and _NUMBER.search(text, 0, 2 * TOP)) or _is_uni(text)
+
+
+def _is_uni(text: str) -> bool:
     return bool(_UNI_HEADER.search(text, 0, TOP) or _UNI_COVER.search(text, 0, 500))
 
 
 def articles(text: str, file: File, reading: Reading) -> Iterator[Part]:
-    if len(numbered := _NUMBER.split(text)) > 1:
-        parts = map(_numbered_article, numbered[1:])
+    if not _is_uni(text) and len(numbered := _NUMBER.split(text)) > 1:
+        parts = (_numbered_article(piece) for piece in numbered[1:])
     else:
         pieces = _UNI_END.split(text)
         if len(pieces) == 1 and not _UNI_HEADER.search(text):
