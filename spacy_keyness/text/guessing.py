@@ -14,7 +14,10 @@ _COMMONEST = 150
 
 @cache
 def _rows() -> list[list[str]]:
-    """A code, a name, and the 30 commonest words in wordfreq that have two letters or more."""
+    """A code, a name, and the 30 commonest words in wordfreq that have two letters or more.
+
+    A language that is written without spaces has none, and is told by its script.
+    """
     text = Path(__file__).with_name("common_words.txt").read_text("utf-8")
     return [line.replace(":", "").split() for line in text.splitlines()]
 

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.tokens import MAX_TOKEN_LENGTH
@@ -89,10 +90,16 @@ _UNSPACED_SCRIPTS = [
     (_THAI, 20, ("th",), "Pass --lang th for Thai"),
     (_UNSEGMENTED, 40, (), "Put spaces between its words, and pass --lang xx"),
 ]
-_UNSPACED_SHARE = 0.1
+UNSPACED_SHARE = 0.1
 
 # These patterns take a while to compile, and most texts need none of them.
 _pattern = cache(re.compile)
+
+
+class Unsegmented(NamedTuple):
+    example: str
+    lang: str
+    remedy: str
 
 
 def even_out(text: str) -> str:
@@ -133,20 +140,21 @@ def has_paragraph_lines(block: str) -> bool:
     return not _breaks_words(block) and _is_unwrapped(_even_characters(block))
 
 
-def check_runs(text: str, lang: str, name: str) -> None:
-    """Refuse evened-out text that the language's tokenizer would count as giant words."""
-    segmented = ""
+def unsegmented(text: str, lang: str) -> Unsegmented | None:
+    """Evened-out text that the language's tokenizer would count as giant words."""
     if _may_be_unspaced(text):
         for script, longest_word, langs, remedy in _UNSPACED_SCRIPTS:
-            if lang in langs:
-                segmented = script
-                continue
-            runs = _pattern(f"[{script}]{{{longest_word + 1},}}").findall(text)
-            if sum(map(len, runs)) > _UNSPACED_SHARE * len(text):
-                raise InputError(
-                    f"{name} has text without spaces between its words ({runs[0][:12]}...), "
-                    f"which cannot be counted as the language {lang}. {remedy}."
-                )
+            if lang not in langs:
+                runs = _pattern(f"[{script}]{{{longest_word + 1},}}").findall(text)
+                if sum(map(len, runs)) > UNSPACED_SHARE * len(text):
+                    has_kana = _pattern(f"[{_KANA}]").search(text) is not None
+                    return Unsegmented(runs[0][:12], (langs or ["xx"])[-has_kana], remedy)
+    return None
+
+
+def check_runs(text: str, lang: str, name: str) -> None:
+    """Refuse evened-out text with a run of characters that is too long for a token."""
+    segmented = "".join(script for script, _, langs, _ in _UNSPACED_SCRIPTS if lang in langs)
     for start, end in _long_runs(text):
         run = text[start:end]
         if segmented:

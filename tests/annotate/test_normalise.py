@@ -8,7 +8,13 @@ from corpora import addresses
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.docs import docs_to_tokens
-from spacy_keyness.text.normalise import check_runs, even_out, even_out_token, line_breaks
+from spacy_keyness.text.normalise import (
+    check_runs,
+    even_out,
+    even_out_token,
+    line_breaks,
+    unsegmented,
+)
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
 CHINESE = "我们必须坚持改革开放，推动经济高质量发展。人民生活水平不断提高，2008年北京举办了奥运会。"
@@ -131,12 +137,11 @@ def test_the_limit_on_a_run(lang):
 )
 def test_text_without_spaces_needs_its_segmenter(text, lang):
     check_runs(text * 20_000, lang, "long.txt")
-    with pytest.raises(InputError, match=rf"short\.txt .*--lang {lang}"):
-        check_runs(text, "en", "short.txt")
+    assert unsegmented(text, lang) is None and unsegmented(text, "en").lang == lang
 
 
 def test_a_quotation_in_chinese_does_not_stop_an_english_text():
-    assert check_runs("He spoke at length of reform. " * 40 + CHINESE, "en", "essay.txt") is None
+    assert unsegmented("He spoke at length of reform. " * 40 + CHINESE, "en") is None
 
 
 LONG = "It was a long evening, and the talk went on. " * 5 + "Then it ended."

@@ -33,3 +33,11 @@ def test_a_foreign_document_is_named_and_can_be_left_out(lang):
 def test_no_address_is_taken_for_foreign():
     paragraphs = [line for row in addresses()[::8] for line in row["text"].split("\n\n")]
     assert "looks_like" not in sk.Corpus.from_texts(paragraphs, tags=False).fields
+
+
+def test_text_without_spaces_stops_a_run_unless_it_is_a_stray_post():
+    post = "我们必须坚持改革开放，推动经济高质量发展。"
+    with pytest.raises(sk.InputError, match="--lang zh"):
+        sk.info([post, "Hello."], tags=False)
+    corpus = sk.Corpus.from_texts([TEXTS["en"], post], tags=False)
+    assert corpus.fields["looks_like"].to_list() == [None, "zh"]

@@ -52,7 +52,7 @@ def test_title_and_abstract_are_a_records_text(read, saved, name, header, servic
         (f"{name}:1", "Ferries", "2015", "2015"),
         (f"{name}:2", "Tides", "2016", "2016"),
     ]
-    assert f"{service} export, 2 records" in found.choices
+    assert f"{service} export, 2 records; copyright lines left out" in found.choices
     assert read(saved(name, rows), text_column=rows[0][3]).texts == [ABSTRACT]
     assert read(saved(name, rows), raw=True).texts[1] == "Tides\n[No abstract available]"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from spacy_keyness.read.downloads.references import without_copyright
 from spacy_keyness.read.fields.values import Record, field_name, field_names
 from spacy_keyness.read.tables.grids import GridRow
 
@@ -33,7 +34,7 @@ class Bibliography:
 
 def _abstract(cell: str) -> str:
     """The authors' own words."""
-    return "" if cell.strip().lower() == _NO_ABSTRACT else cell
+    return "" if cell.strip().lower() == _NO_ABSTRACT else without_copyright(cell)
 
 
 def find_bibliography(columns: Sequence[str]) -> Bibliography | None:

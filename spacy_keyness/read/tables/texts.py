@@ -58,7 +58,8 @@ def read_tables(
                 log.add("Left out as rows with no text", table.place(number))
                 continue
             if export:
-                log.state(f"{export.service} export, {{}}", "--raw", 1, "record")
+                left_out = "" if raw else "; copyright lines left out"
+                log.state(f"{export.service} export, {{}}{left_out}", "--raw", 1, "record")
             given = ({"sheet": sheet} if sheet else {}) | title | record
             own = maker.make(given, table.place(number))
             yield TextDocument(reading.fields(file, own, parts), "\n\n".join(texts))
