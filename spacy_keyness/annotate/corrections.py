@@ -1,8 +1,13 @@
 """Mends the lemmas that spaCy's pipelines often get wrong."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from spacy_keyness.text.tokens import TokenType
+import numpy as np
+
+from spacy_keyness.text.languages import guess_language
+from spacy_keyness.text.tokens import Tokens, TokenType
 
 # An entry is form>lemma, or a form alone that is its own lemma. After a slash, it applies only to
 # those universal POS. The key is the word as written, so that taxis are still cabs.
@@ -65,9 +70,7 @@ _CORRECTIONS = {lang: _parse(table) for lang, table in _TABLES.items()}
 
 def correct_lemmas(types: Sequence[TokenType], lang: str) -> Sequence[TokenType]:
     """The same types in the same order. Names, and tokens without a lemma, stay as they are."""
-    corrections = _CORRECTIONS.get(lang)
-    if corrections is None:
-        return types
+    corrections = _CORRECTIONS.get(lang, {})
     corrected = list(types)
     for number, (text, lemma, pos, tag) in enumerate(types):
         entry = corrections.get(text.lower())
@@ -77,3 +80,19 @@ def correct_lemmas(types: Sequence[TokenType], lang: str) -> Sequence[TokenType]
         elif lemma == _NO_LEMMA:
             corrected[number] = (text, text, pos, tag)
     return corrected
+
+
+class Corrector:
+    """For batches that may not say what language they are in, as those of a DocBin do not."""
+
+    def __init__(self) -> None:
+        self._words: Counter[str] = Counter()
+
+    def corrected(self, tokens: Tokens, lang: str | None) -> Tokens:
+        """Without `lang`, by the language that the words so far show, if they show one."""
+        if lang is None:
+            for (text, *_), count in zip(tokens.types, np.bincount(tokens.ids), strict=False):
+                if text.isalpha():
+                    self._words[text.lower()] += int(count)
+            lang = guess_language(self._words)
+        return replace(tokens, types=correct_lemmas(tokens.types, lang))

@@ -228,3 +228,26 @@ def test_spellings_that_fell_below_the_cut_make_no_keywords(sotu, speeches):
     assert set(found[0]) <= set(found[1])
     with pytest.raises(sk.InputError, match="rarer forms"):
         sk.keywords(sotu, top, attr="stem")
+
+
+def test_a_mapping_holds_forms_unless_it_says_otherwise():
+    texts = ["The boats were leaving New York."] * 5
+    forms = dict.fromkeys(["the", "boats", "were", "leaving", "new", "york"], 50)
+    result = sk.keywords(texts, forms | {"new york": 1}, top=0, significant=True, test="tokens")
+    assert (result.meta["attr"], len(result)) == ("lower", 0)
+    lemmas = dict.fromkeys(["the", "boat", "be", "leave", "new", "york", "new york"], 50)
+    result = sk.keywords(texts, sk.Counts(lemmas, attr="lemma"), top=0)
+    assert (result.meta["attr"], result.meta["reference_words"]) == ("lemma", 300)
+    assert row(result, "boat")["reference"] == row(result, "new york")["reference"] == 50
+
+
+def test_a_list_can_be_forced_beside_texts(tmp_path):
+    (tmp_path / "a.txt").write_text("The ferry left. " * 5)
+    (tmp_path / "b.csv").write_text("the,5\nferry,1\nnew york,3\n")
+    text, listed = tmp_path / "a.txt", tmp_path / "b.csv"
+    options = {"input_format": "list", "tags": False}
+    assert sk.keywords(text, listed, **options).meta["reference_words"] == 9
+    with pytest.raises(sk.OptionError, match="--input-format"):
+        sk.freq(text, **options)
+    with pytest.raises(sk.InputError, match="needs the texts"):
+        sk.kwic(listed, "the", **options)

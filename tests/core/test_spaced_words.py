@@ -72,7 +72,7 @@ def test_the_component_agrees_with_the_library(options):
 
 def test_summed_term_counts_cannot_say_where_a_word_ends_and_still_match():
     counts = {"di il": 6, "governo": 2, "paese": 2, "governo di il paese": 2}
-    found = rows(sk.keywords(doc_of(TARGET), counts, top=0, min_count=1))
+    found = rows(sk.keywords(doc_of(TARGET), sk.Counts(counts, attr="lemma"), top=0, min_count=1))
     assert (found["di il", 1], found["governo di il paese", 3]) == ((6, 6), (6, 2))
     assert ("di il", 2) not in found
 

@@ -49,7 +49,7 @@ def test_tagged(read, name, token):
     path = SHARED / "tagged" / name
     expected = re.findall(token, path.read_text("utf-8"))
     found = read(path)
-    assert len(found.tokens) == len(expected) and not found.notes
+    assert len(found.tokens) == len(expected) and len(found.notes) == len(found.choices)
     pairs = zip(found.tokens, expected, strict=True)
     assert all(ours[0] == word for ours, word in pairs if word.isalnum())
 

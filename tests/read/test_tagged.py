@@ -1,5 +1,6 @@
 import pytest
 
+import spacy_keyness as sk
 from spacy_keyness.errors import InputError
 from spacy_keyness.read import decoding
 from spacy_keyness.read.tagged import columns
@@ -113,6 +114,35 @@ def test_vertical(read, write):
     assert (turn["who"], turn["doc_id"], turn["year"]) == ("x", "a", "1999")
 
 
+@pytest.mark.parametrize("name", ["a.vrt", "a.txt"])
+def test_korp(read, write, name):
+    rows = ["Hunden NN |hund..nn.1| |hund|", "var VB |vara..vb.1| |vara|var|", "xyzq NN | |"]
+    sentence = "\n".join([*rows, "hund NN |hund..nn.1| |hund|"]).replace(" ", "\t")
+    found = read(write(name, "<text>\n" + f"<sentence>\n{sentence}\n</sentence>\n" * 2 + "</text>"))
+    assert found.texts == ["Hunden var xyzq hund |Hunden var xyzq hund"]
+    assert [token[1] for token in found.tokens[:3]] == ["hund", "vara", "xyzq"]
+    assert found.choices[0].endswith("tag from column 2, lemma from column 4")
+
+
+def test_declared_columns(read, write):
+    head = "<!-- #vrt positional-attributes: ref word lemmacomp lemma pos lex/ -->\n"
+    found = read(write("a.txt", head + "1\työjunat\työ|juna\työjuna\tN\t|x|\n"))
+    assert found.tokens == [("yöjunat", "yöjuna", "NOUN", "N")]
+    assert found.choices[1] == "tags of the tagset tdt"
+
+
+def test_only_the_tag_sent_ends_a_sentence(read, write):
+    rows = "the DT the|SENTINEL NN SENTINEL|SENT VVD SENT|it PP it|. SENT .|Go VV go"
+    found = read(write("a.vert", rows.replace(" ", "\t").replace("|", "\n")))
+    assert found.texts == ["the SENTINEL SENT it. |Go"]
+
+
+@pytest.mark.parametrize("good", ["the\tDT\ncat\tNN\n", "the/DT cat/NN\n"])
+def test_a_token_without_its_tag_is_an_error(read, write, good):
+    with pytest.raises(InputError, match="line"):
+        read(write("a.txt", good + "lost\n" + good * 20 + "lost\n" * 3))
+
+
 def test_treetagger(read, write):
     rows = "Zorgs NP <unknown>|have VHP have|3 CD @card@|. SENT .|They PP they|ran VVD run"
     found = read(write("a.txt", rows.replace(" ", "\t").replace("|", "\n")))
@@ -125,6 +155,10 @@ def test_treetagger(read, write):
     [
         "DT JJ NNS IN NNP VBD",
         "DT JJ NNS IN NP VVD",
+        "DT JJ NNSZ IN NPZ VVD",
+        "dt jj nns in nnp vbd",
+        "at jj nn2 io np1 vvd_vvn",
+        "DT.UTR JJ NN.NEU.PLU PP PM VB.PRT",
         "at jj-tl nns$ in np-hl vbd",
         "AT JJ NN2 IO NP1 VVD",
         "AT0 AJ0 NN2-VVZ PRF NP0 VVD",
@@ -135,6 +169,7 @@ def test_treetagger(read, write):
 )
 @pytest.mark.parametrize("separator", "/_\t")
 def test_tagsets(read, write, tags, separator):
+    tags = tags.replace("_vvn", "") if separator == "_" else tags
     words = ["The", "old", "men", "of", "Rome", "left"]
     items = [word + separator + tag for word, tag in zip(words, tags.split(), strict=True)]
     found = read(write("a.txt", ("\n" if separator == "\t" else " ").join(items)))
@@ -172,6 +207,8 @@ def test_an_unknown_tagset_says_how_to_map_it(read, write):
         "http://a.org/x http://a.org/y " * 20,
         "1/2 3/4 5/8 7/16 " * 10,
         "\tAn indented line.\n\tAnd another one.",
+        "AC/DC TCP/IP AC/DC I/O",
+        "yes\tnorth\n.\tsouth\nnot at all\tnorth\n",
         "ANN\tHello there, Bob.\nBOB\tHello.\nANN\tIn\n",
     ],
 )
@@ -192,3 +229,17 @@ def test_docbin(read, tmp_path):
     assert found.texts == ["Cats."] * 3
     assert found.tokens[0] == ("Cats", "cat", "NOUN", "")
     assert [fields.get("party") for fields in found.fields] == ["left", "left", None]
+
+
+@pytest.mark.parametrize(
+    ("words", "lang", "lemma"),
+    [("les et une", None, "taxe"), ("the and that", None, "tax"), ("x", "en", "tax")],
+)
+def test_english_corrections_touch_only_english(tmp_path, words, lang, lemma):
+    from spacy.tokens import Doc, DocBin
+    from spacy.vocab import Vocab
+
+    common = words.split() * 5
+    doc = Doc(Vocab(), [*common, "taxes"], lemmas=[*common, "taxe"])
+    DocBin(docs=[doc]).to_disk(tmp_path / "a.spacy")
+    assert lemma in sk.freq(tmp_path / "a.spacy", lang=lang, terms="words").table["term"]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import combinations, islice, pairwise
-from numbers import Real
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -15,16 +14,18 @@ import polars as pl
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.lists.cuts import marked_if_cut
+from spacy_keyness.read.lists.headers import names_of
 from spacy_keyness.read.lists.layouts import ListLayout
+from spacy_keyness.read.lists.shapes import NUMBER, cell_at
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.grids import SAMPLE_ROWS, filled
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
 from spacy_keyness.text.normalise import even_out_token
 from spacy_keyness.text.terms import Term, written
 
 MAX_SIZE = 2**53
-_LEAST_SHARE_OF_PHRASES = 0.1
 _COMMONEST = 10
 _DWARFING = 50
 _MOST_DIVISIONS = 200
@@ -36,6 +37,7 @@ _TOTALS = ("total", "totals", "sum", "grand total")
 
 @dataclass(frozen=True)
 class _Entry:
+    number: int
     term: str
     count: int
     cells: Sequence[str]
@@ -43,18 +45,25 @@ class _Entry:
 
 def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList:
     entries = list(_entries(layout, reading))
-    ends_in_total = len(entries) > 2 and entries[-1].term.strip(" :").lower() in _TOTALS
+    last = entries[-1].cells if len(entries) > 2 else ()
+    ends_in_total = any(cell.strip(" :").lower() in _TOTALS for cell in last)
     if ends_in_total and entries[-1].count == sum(entry.count for entry in entries[:-1]):
         entries.pop()
     if not entries:
         raise InputError(f"{file.label} is a frequency list with no rows.")
+    for entry in entries:
+        if not entry.term.strip():
+            place = layout.grid.place(entry.number)
+            reading.log.add("Counts with no term, which add only to the size", place)
     commonest = max(entries, key=lambda entry: entry.count)
     counting: Mapping[str, str] = {}
     words = entries
     if layout.counting is not None:
-        counting = dict(parse_qsl(_cell(commonest.cells, layout.counting), keep_blank_values=True))
+        counting = dict(
+            parse_qsl(cell_at(commonest.cells, layout.counting), keep_blank_values=True)
+        )
         if layout.n is not None:
-            words = [entry for entry in entries if _cell(entry.cells, layout.n) in ("1", "1.0")]
+            words = [entry for entry in entries if cell_at(entry.cells, layout.n) in ("1", "1.0")]
         if file.suffix not in (".xlsx", ".parquet", ".json"):
             entries = [replace(entry, term=_FORMULA_GUARD.sub("", entry.term)) for entry in entries]
     total = sum(entry.count for entry in words)
@@ -64,10 +73,15 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
     unstated = int(counting.get("terms", "words") == "words")
 
     def length_of(entry: _Entry) -> int:
-        return unstated if n is None else _whole(_cell(entry.cells, n), False) or unstated
+        return unstated if n is None else _whole(cell_at(entry.cells, n), False) or unstated
 
-    counts = _counts(((entry.term, length_of(entry), entry.count) for entry in entries), file.label)
-    counting = counting or _lemma_sign(counts)
+    counts = term_counts(
+        ((entry.term, length_of(entry), entry.count) for entry in entries), file.label
+    )
+    counting = counting or lemma_sign(counts)
+    reading.heeded.update(layout.options)
+    if layout.counting is None:
+        reading.log.state(_choice(layout, "lemmas" if counting else "terms"), _override(file))
     states_lengths = n is not None or bool(unstated)
     listed = FrequencyList(file.name, counts, size, total < size, counting, states_lengths)
     listed = marked_if_cut(listed)
@@ -81,26 +95,20 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
     return listed
 
 
-def list_from_mapping(mapping: Mapping[str, int], name: str) -> FrequencyList:
-    """A list from terms and their counts, whose words sum to its size."""
-    for term, count in mapping.items():
-        if not isinstance(term, str):
-            raise InputError(f"The terms of {name} must be strings, and {term!r} is not.")
-        if isinstance(count, bool) or not isinstance(count, Real) or count < 0 or count % 1 != 0:
-            raise InputError(
-                f"The count of {quoted(term)} in {name} is {count!r}. "
-                "Counts are whole numbers, zero or more."
-            )
-    counts = _counts(((term, 0, int(count)) for term, count in mapping.items()), name)
-    words = [count for term, count in counts.items() if len(term) == 1]
-    if not words or len(words) > (1 - _LEAST_SHARE_OF_PHRASES) * len(counts):
-        counts = {(written(term),): count for term, count in counts.items()}
-        listed = FrequencyList(name, counts, sum(counts.values()), False, _lemma_sign(counts))
-        return marked_if_cut(listed)
-    # Words and phrases together, as the component counts them: the size is that of the words.
-    counting = {"terms": "both", "attr": "", **_lemma_sign(counts)}
-    listed = FrequencyList(name, counts, sum(words), False, counting, states_lengths=False)
-    return marked_if_cut(listed)
+def _choice(layout: ListLayout, terms: str) -> str:
+    term, count = (
+        f"the column {name[:40]}"
+        if (name := cell_at(layout.header, index))
+        else f"column {index + 1}"
+        for index in (layout.term, layout.count)
+    )
+    above = sum(number < layout.start for number, _ in layout.grid.sample) - bool(layout.header)
+    start = f", starting at {layout.grid.unit} {layout.start}" if above > 0 else ""
+    return f"frequency list: {terms} from {term}, counts from {count}{start}"
+
+
+def _override(file: File) -> str:
+    return "--input-format text" if file.suffix in ("", ".txt") else "--text-column"
 
 
 def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyList:
@@ -113,7 +121,7 @@ def list_from_result(table: pl.DataFrame, meta: Mapping[str, Any]) -> FrequencyL
     return marked_if_cut(FrequencyList(meta["corpus"], counts, meta["words"], is_partial, counting))
 
 
-def _lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
+def lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
     """A list holds lemmas if *be* is among its commonest terms and dwarfs *is*."""
     commonest = nlargest(_COMMONEST, counts, counts.__getitem__)
     for lemma, form in (known.to_be.split() for known in LANGUAGES.values()):
@@ -123,7 +131,7 @@ def _lemma_sign(counts: Mapping[Term, int]) -> dict[str, str]:
     return {}
 
 
-def _counts(rows: Iterable[tuple[str, int, int]], label: str) -> dict[Term, int]:
+def term_counts(rows: Iterable[tuple[str, int, int]], label: str) -> dict[Term, int]:
     """From each entry, its number of words (0 if it is not stated) and its count."""
     counts: dict[tuple[str, int], int] = {}
     for entry, length, count in rows:
@@ -154,22 +162,46 @@ def _divided(counts: Mapping[tuple[str, int], int]) -> dict[Term, int]:
     return {words_of(*key): count for key, count in counts.items()}
 
 
+def _rows(layout: ListLayout) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row, and whether its cells are under their headings."""
+    names = names_of(layout.header)
+    below = (cells for number, cells in layout.grid.sample if number >= layout.start)
+    full = next((cells for cells in below if len(cells) >= layout.width), [])
+    # If a cell is missing from a row, the next number would pass for the count.
+    numbers = (i for i, cell in enumerate(full[: layout.width]) if NUMBER.fullmatch(cell.strip()))
+    last_number = max(numbers, default=0) if layout.counting is None else 0
+    # AntConc 4's numbers start at Rank. The columns before it are often empty, and lose a tab.
+    rank = (
+        names.index("rank") if names[:3] == ["type", "pos", "headword"] and "rank" in names else 0
+    )
+    wanted = sum(map(bool, names[rank:]))
+    for number, cells in layout.grid.rows():
+        if number < layout.start or cells == layout.header:
+            continue
+        if rank:
+            tail = [cell for cell in cells[1:] if cell.strip()][-wanted:]
+            is_whole = len(tail) == wanted and all(NUMBER.fullmatch(cell.strip()) for cell in tail)
+            yield number, [cells[0], *[""] * (rank - 1), *tail] if is_whole else cells, is_whole
+        else:
+            yield number, cells, last_number < len(cells) and not filled(cells[layout.width :])
+
+
 def _entries(layout: ListLayout, reading: Reading) -> Iterator[_Entry]:
     grid = layout.grid
     # 1.234 is a thousand and more only in a list whose small counts have no decimals.
-    first = [_cell(cells, layout.count) for number, cells in grid.sample if number >= layout.start]
+    first = [cell_at(cells, layout.count) for _, cells, _ in islice(_rows(layout), SAMPLE_ROWS)]
     grouping = not any(_DECIMAL.fullmatch(cell) and _whole(cell, True) is None for cell in first)
     doubtful: tuple[int, str] | None = None
     settled = False
-    for number, cells in grid.rows():
-        if number < layout.start or cells == layout.header:
-            continue
-        cell = _cell(cells, layout.count)
+    for number, cells, is_aligned in _rows(layout):
+        cell = cell_at(cells, layout.count)
         count = _whole(cell, grouping)
-        if count is None or (len(cells) > layout.width and "".join(cells[layout.width :]).strip()):
+        if count is None or not is_aligned:
             if len(cells) > 1 or not cells[0].startswith("#"):
+                expected = "a term and its count, a whole number"
+                expected = expected if count is None else f"{layout.width} cells"
                 error = InputError(
-                    f"{grid.place(number)}: expected a term and its count, a whole number, "
+                    f"{grid.place(number)}: expected {expected}, "
                     f"and found {quoted(' '.join(cells))}. Correct it, or give --skip-bad."
                 )
                 reading.log.fail(error, "a row")
@@ -178,18 +210,12 @@ def _entries(layout: ListLayout, reading: Reading) -> Iterator[_Entry]:
             settled = not re.fullmatch(r"\d{1,3}\.\d{3}", cell)
             doubtful = doubtful or (number, cell)
         term = cells[layout.term] if layout.term < len(cells) else ""
-        if not term.strip():
-            reading.log.add("Counts with no term, which add only to the size", grid.place(number))
-        yield _Entry(term, count, cells)
+        yield _Entry(number, term, count, cells)
     if doubtful and not settled:
         raise InputError(
             f"{grid.place(doubtful[0])}: {doubtful[1]} could be a count or a rate with decimals. "
             "Give whole counts with no separators."
         )
-
-
-def _cell(cells: Sequence[str], index: int) -> str:
-    return cells[index].strip() if index < len(cells) else ""
 
 
 def _whole(cell: str, grouping: bool) -> int | None:
@@ -215,7 +241,7 @@ def _stated_size(
     if layout.per_million is None:
         return layout.size
     # The last mark is the decimal one, as in 27,109.783 and 27.109,783.
-    cell = re.sub(r"[\s'’]|[.,](?=.*[.,])", "", _cell(commonest.cells, layout.per_million))
+    cell = re.sub(r"[\s'’]|[.,](?=.*[.,])", "", cell_at(commonest.cells, layout.per_million))
     if not _DECIMAL.fullmatch(cell) or not (rate := float(cell.replace(",", "."))):
         return None
     size = round(commonest.count / rate * 1e6)

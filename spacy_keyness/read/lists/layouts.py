@@ -1,34 +1,40 @@
-"""Tells a frequency list from other files by its first rows, and finds its columns."""
+"""Tells a frequency list from other files, and finds its columns.
+
+A list is told by a header that names terms and counts, by a tool's lines above it, or by the shape
+of its rows. Where that shape could be short texts with a number each, reading stops and asks.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import dropwhile, pairwise
 
-from spacy_keyness.read.fields.values import field_name
+from spacy_keyness.errors import InputError
+from spacy_keyness.read.fields.values import field_names
 from spacy_keyness.read.files import File
+from spacy_keyness.read.lists import headers
+from spacy_keyness.read.lists.headers import COUNT, TERM, names_of, places
+from spacy_keyness.read.lists.shapes import (
+    LOST_COUNT,
+    NUMBER,
+    Shape,
+    cell_at,
+    has_prose,
+    holds_numbers,
+    shape_of,
+    survey,
+)
+from spacy_keyness.read.log import NotDocumentsError
 from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import SAMPLE_ROWS, Grid, GridRow, delimited_grid, filled
 from spacy_keyness.read.tables.records import RecordTable
 
-_TERM = re.compile(
-    r"(?:term|type|item|word|token|lemma|lempos|lc|(?:word ?)?form|n-?gram|feature|keyword|phrase"
-    r"|wort|mot|palabra|parola|palavra|woord)s?(?: \(.*\))?"
-)
-_COUNT = re.compile(
-    r"(?:(?:absolute|raw|word|token|total)[ _]?)?(?:freq\.?|frequency|frequencies|counts?)"
-    r"|freqcount|occurrences|hits|häufigkeit|anzahl|frequenz|fréquence|frecuencia|frequenza|frequentie|n|f"
-)
-_PER_MILLION = re.compile(r"pm|pmw|fpm|normfreq|.*per[ _]million.*|freq/mill")
-_DOCUMENT_COLUMN = re.compile(
-    r"text|body|content|sentence|tweet|review|comment|title|label|rating|stars|year|date|id|file.*"
-)
-_NUMBER = re.compile(r"\s*-?\d[\d.,' \xa0\u202f’]*(?:[eE][+-]?\d+)?\s*")
-_STATED_SIZE = re.compile(r"#\s*(?:total no\. of )?(?:word|n-gram) tokens:\s*(\d{1,18})", re.I)
-_SPACED_ROW = re.compile(r"\s*(?:(\S+)\s+(\d+)|(\d+)\s+(\S+))\s*")
-_LOST_COUNT = re.compile(r"nan|-?inf(?:inity)?|n/?a|null|none|[-?]+|#.+|[a-z ~]*\d+", re.I)
 _PREAMBLE_ROWS = 30
+_MOST_TITLES = 3
+_ROW = re.compile(r'^ *+"?\d++"?[\t,;| ]|[\t,;| ]"?\d[\d.]*+"?[\t ,;]*+$|[\t,;|]\d++[\t,;|]')
+_SPACED_COLUMNS = ((2, 0), (1, 1), (0, 1), (1, 0))
+"""How many numbers may stand before and after a term."""
 
 
 @dataclass(frozen=True)
@@ -46,50 +52,73 @@ class ListLayout:
     counting: int | None = None
     size: int | None = None
     usually_cut: bool = False
+    options: Sequence[str] = ()
+    """Those that had a say."""
 
 
 def find_list(
     file: File, name: str, tables: Sequence[RecordTable], reading: Reading
 ) -> ListLayout | None:
-    if name in ("csv", "tsv", "list"):
-        return list_in_text(file, reading)
-    if name in ("text", "vertical") and not reading.options.input_format:
+    """None for documents. It raises for a list of keywords, and for a file that could be either."""
+    if name not in ("csv", "tsv", "text", "vertical", "wordtag"):
+        found = (_Finder(_grid_of(table, reading), name, reading).layout() for table in tables)
+        return next(filter(None, found), None)
+    if name not in ("csv", "tsv") and reading.options.input_format != "list":
         # A list with a column of tags looks like tagged text at first.
-        plain = not reading.options.lines and file.suffix not in (".vert", ".vrt")
-        return list_in_text(file, reading) if plain and may_be_list(reading.head(file)) else None
-    return next(filter(None, (list_in_table(table, reading) for table in tables)), None)
+        is_named = reading.options.input_format or file.suffix in (".vert", ".vrt")
+        if is_named or not _has_rows(reading.head(file)):
+            return None
+    spaced = _spaced_grid(file, reading)
+    grid = spaced or delimited_grid(file, reading)
+    return _Finder(grid, name, reading, from_text=True, is_spaced=bool(spaced)).layout()
 
 
-def may_be_list(head: str) -> bool:
-    """A test cheap enough for every text file: most lines start or end with a digit."""
-    if head.startswith(("term,form,", "term\tform\t")):
-        return True
-    lines = [line for raw in head[:2_000].split("\n", 40)[:40] if (line := raw.strip(' \t",;'))]
-    numbered = sum(line[0].isdigit() or line[-1].isdigit() for line in lines)
-    return numbered > 0 and (numbered * 3 >= len(lines) or numbered > 10)
+def _has_rows(head: str) -> bool:
+    """Spares prose the cutting into cells: no two of its first lines in a row have a number."""
+    lines = [line for line in head[:4_000].split("\n", 60)[:60] if line.strip()]
+    rows = [bool(_ROW.search(line)) for line in lines]
+    return any(a and b for a, b in pairwise(rows)) or (any(rows) and "\t" in lines[0])
 
 
-def list_in_text(file: File, reading: Reading) -> ListLayout | None:
-    head = reading.head(file)
-    lines = [line for line in head.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS] if line.strip()]
-    spaced = [
-        found for line in lines if "\t" not in line and (found := _SPACED_ROW.fullmatch(line))
-    ]
-    is_table = file.suffix in (".csv", ".tsv")
-    is_delimited = all(re.search(r"[,;]\s", found[0]) for found in spaced)
-    if len(spaced) >= max(3, 0.7 * len(lines)) and not is_delimited:
-        count_first = sum(bool(found[3]) for found in spaced) * 2 > len(spaced)
-        grid = _spaced_grid(file, reading, count_first)
-    elif is_table or "\t" in head or len(lines) > 2:
-        grid = delimited_grid(file, reading)
+def _spaced_grid(file: File, reading: Reading) -> Grid | None:
+    """The rows of a list with only spaces between its columns, if it is one."""
+    if reading.options.separator not in (None, " ", "space"):
+        return None
+    lines = reading.head(file).split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
+    for before, after in _SPACED_COLUMNS:
+        sample = list(_spaced_rows(lines, before, after))
+        rows = _from_first_count(sample)
+        columns = [i for i in range(before + 1 + after) if i != before]
+        is_spaced = len(rows) > 2 and all(holds_numbers(rows, i) for i in columns)
+        # In "the, 500" the space only follows the separator.
+        if is_spaced and not all(cell_at(row, 0).endswith((",", ";")) for row in rows[:3]):
+            break
     else:
         return None
-    return list_in_grid(grid, reading)
+    return Grid(
+        file.label, "line", lambda: _spaced_rows(reading.lines(file), before, after), sample
+    )
 
 
-def list_in_table(table: RecordTable, reading: Reading) -> ListLayout | None:
+def _spaced_rows(lines: Iterable[str], before: int, after: int) -> Iterator[GridRow]:
+    for number, line in enumerate(lines, 1):
+        pieces = [piece for piece in line.strip().split(" ") if piece]
+        end = len(pieces) - after
+        if end > before and not (line.startswith("#") and end - before > 1):
+            yield number, [*pieces[:before], " ".join(pieces[before:end]), *pieces[end:]]
+        elif pieces:
+            yield number, [line.strip()]
+
+
+def _from_first_count(sample: Sequence[GridRow]) -> list[list[str]]:
+    rows = (cells for _, cells in sample if not _is_comment(cells))
+    return list(dropwhile(lambda cells: not _has_count(cells), rows))
+
+
+def _grid_of(table: RecordTable, reading: Reading) -> Grid:
+    """Records have their names as row 0."""
     if table.grid:
-        return list_in_grid(table.grid, reading)
+        return table.grid
     names = list(next(table.look_ahead(), {}))
 
     def rows() -> Iterator[GridRow]:
@@ -98,145 +127,190 @@ def list_in_table(table: RecordTable, reading: Reading) -> ListLayout | None:
             yield number, [record.get(name, "") for name in names]
 
     first = [(1, [row.get(name, "") for name in names]) for row in table.sample()]
-    return list_in_grid(Grid(table.label, table.unit, rows, [(0, names), *first]), reading)
+    return Grid(table.label, table.unit, rows, [(0, names), *first] if names else [])
 
 
-def list_in_grid(grid: Grid, reading: Reading) -> ListLayout | None:
-    layout = _named_layout(grid) or _bare_layout(grid)
-    wanted = set(map(field_name, each_of(reading.options.text_column)))
-    if layout is None or wanted & set(map(field_name, layout.header)):
-        return None
-    return layout
+@dataclass(frozen=True)
+class _Finder:
+    grid: Grid
+    format: str
+    reading: Reading
+    from_text: bool = False
+    is_spaced: bool = False
 
+    @property
+    def is_forced(self) -> bool:
+        return self.reading.options.input_format == "list"
 
-def _spaced_grid(file: File, reading: Reading, count_first: bool) -> Grid:
-    def rows() -> Iterator[GridRow]:
-        for number, line in enumerate(reading.lines(file), 1):
-            if text := line.strip():
-                yield number, text.split(None, 1) if count_first else text.rsplit(None, 1)
+    @property
+    def is_table(self) -> bool:
+        """Whether the file would otherwise be a table of documents."""
+        return self.format not in ("text", "vertical", "wordtag")
 
-    return Grid(file.label, "line", rows, list(islice(rows(), SAMPLE_ROWS)))
-
-
-def _named_layout(grid: Grid) -> ListLayout | None:
-    sample = grid.sample
-    for index, (number, cells) in enumerate(sample[:_PREAMBLE_ROWS]):
-        names = [field_name(cell) if len(cell) < 60 else "" for cell in cells]
-        terms = [i for i, name in enumerate(names) if _TERM.fullmatch(name)]
-        # `n` is the count only where nothing else is: in our own lists it is the term's length.
-        counts = [i for i, name in enumerate(names) if _COUNT.fullmatch(name)]
-        counts.sort(key=lambda i: len(names[i]) == 1)
-        if not terms or not counts or (len(names[counts[0]]) == 1 and len(names) > 4):
-            continue
-        own = "counting" in names and "pm" in names
-        below = [row for _, row in sample[index + 1 :]]
-        if not own and ("text" in names or _has_prose(below)):
+    def layout(self) -> ListLayout | None:
+        sample, header = self.grid.sample, self.reading.options.header
+        first = [*(row for row in sample if row[0] == header), *sample[:_PREAMBLE_ROWS]]
+        if not sample or any(self._names_text(cells) for _, cells in first):
             return None
-        sketch_engine = "item" in names or any(
-            row[0].lower().startswith(("corpus", "subcorpus")) for _, row in sample[:index]
+        for number, cells in first:
+            if _has_count(cells) and number not in (header, sample[0][0]):
+                continue
+            names = names_of(cells)
+            if not self.is_forced and (kind := headers.scored_kind(names)):
+                if has_prose(self._rows(number + 1)):
+                    return None
+                raise NotDocumentsError(
+                    f"{self.grid.label} is a {kind} list: the result of an analysis, without the "
+                    "other words of its corpus. Give the texts, or a whole frequency list."
+                )
+            if layout := self._named(number, cells, names):
+                return layout if self._is_named_list(layout, names) else None
+        return self._bare()
+
+    def _names_text(self, cells: Sequence[str]) -> bool:
+        wanted = each_of(self.reading.options.text_column)
+        return bool(wanted) and not {*field_names(*cells)}.isdisjoint(field_names(*wanted))
+
+    def _rows(self, start: int = 0, end: int | None = None) -> list[list[str]]:
+        sample = self.grid.sample
+        return [cells for at, cells in sample if start <= at and (end is None or at < end)]
+
+    def _options(self, heeds_header: bool) -> list[str]:
+        return ["separator"] * self.from_text + ["header"] * heeds_header
+
+    def _ask(self, has_texts: bool) -> None:
+        """Stop, unless an option says which. A folder goes on if no table of texts can be lost."""
+        options = self.reading.options
+        if not self.is_table and (options.lines or options.split):
+            return
+        other = "--text-column with a column's name, such as column1"
+        other = other if self.is_table else f"--input-format {self.format}"
+        raise (InputError if has_texts and self.is_table else NotDocumentsError)(
+            f"{self.grid.label} could be a frequency list or could hold text. "
+            f"Give --input-format list, or {other}."
         )
-        rates = [
-            i
-            for i, name in enumerate(names)
-            if _PER_MILLION.fullmatch(name) or (sketch_engine and name == "relative frequency")
-        ]
+
+    def _named(self, number: int, cells: list[str], names: list[str]) -> ListLayout | None:
+        terms = places(TERM, names)
+        # `n` is the count only where nothing else is: in our own lists it is the term's length.
+        counts = sorted(places(COUNT, names), key=lambda i: len(names[i]) == 1)
+        if not terms or not counts or (len(names[counts[0]]) == 1 and len(names) > 4):
+            return None
+        above = self._rows(end=number)
+        own = "counting" in names and "pm" in names
+        sketch_engine = "item" in names or any(
+            row[0].lower().startswith(("corpus", "subcorpus")) for row in above
+        )
+        rates = places(headers.PER_MILLION, names)
+        if sketch_engine and "relative frequency" in names:
+            rates.append(names.index("relative frequency"))
         antconc = {"type", "rank", "range"} <= set(names)
         return ListLayout(
-            grid,
+            self.grid,
             number + 1,
             len(cells),
             terms[0],
             counts[0],
             cells,
-            per_million=rates[0] if rates else None,
+            per_million=min(rates, default=None),
             n=names.index("n") if own and "n" in names else None,
             counting=names.index("counting") if own else None,
-            size=_size_above(sample[:index]),
+            size=_stated_size(above),
             usually_cut=sketch_engine or antconc or own or "score" in names,
+            options=self._options(number == self.reading.options.header != 0),
         )
-    return None
 
-
-def _bare_layout(grid: Grid) -> ListLayout | None:
-    """Columns told by their content: one of terms, one of counts, and perhaps one of ranks."""
-    sample = grid.sample
-    widths = [filled(cells) for _, cells in sample]
-    usual = sorted(widths)[len(widths) // 2] if widths else 0
-    starts = [
-        index
-        for index, (_, cells) in enumerate(sample[:_PREAMBLE_ROWS])
-        if widths[index] >= max(usual, 2) and any(map(_NUMBER.fullmatch, cells))
-    ]
-    if not starts:
-        return None
-    above, rows = sample[: starts[0]], [cells for _, cells in sample[starts[0] :]]
-    header = above[-1][1] if above else []
-    if len(above) > max(3, len(rows)) or _has_prose(rows):
-        return None
-    names = [field_name(cell) for cell in header]
-    counted = any(map(_COUNT.fullmatch, names)) and len(rows) > 1
-    if len(names) > 4 or (any(map(_DOCUMENT_COLUMN.fullmatch, names)) and not counted):
-        return None
-    width = sorted(map(len, rows))[len(rows) // 2]
-    columns = {i: [row[i].strip() if i < len(row) else "" for row in rows] for i in range(width)}
-    columns = {i: column for i, column in columns.items() if filled(column) * 2 > len(rows)}
-    shares = {i: sum(map(bool, map(_NUMBER.fullmatch, c))) / len(rows) for i, c in columns.items()}
-    numeric = [i for i in columns if shares[i] >= (0.8 if len(rows) > 10 else 0.6)]
-    words = [i for i in columns if i not in numeric]
-    size = _size_above(above)
-    counts = numeric[1:2] if size else [i for i in numeric if not _is_ranks(columns[i])]
-    if len(counts) != 1 or not words:
-        return None
-    term = max(words, key=lambda i: (not size and len(set(columns[i])), -i))
-    values = _integers(columns[counts[0]])
-    descending = all(a >= b for a, b in pairwise(values)) and len(set(values)) > 1
-    distinct = len(set(columns[term])) >= 0.8 * len(rows)
-    # Short texts with a rating, and tagged words with a number, are in no such order.
-    single_words = sum(" " not in cell for cell in columns[term]) >= 0.8 * len(rows)
-    rare = sum(0 < value <= 2 for value in values)
-    long_tail = len(values) > 30 and max(values) > 20 and rare * 3 > len(values)
-    # N-grams in alphabetical order: a rating or a label would have few values.
-    brief = all(cell.count(" ") < 5 for cell in columns[term])
-    ngrams = brief and len(values) > 30 and len(set(values)) * 2 > len(values) and not header
-    counts_terms = len(words) == 1 and distinct and (single_words or long_tail or ngrams)
-    if not (size or descending or counts_terms):
-        return None
-    start = sample[starts[0]][0]
-    if len(header) == width and _is_damaged_row(header[term], header[counts[0]]):
-        start, header = above[-1][0], []
-    # AntConc 3 may add a lemma's forms after it.
-    return ListLayout(grid, start, width + 2 * bool(size), term, counts[0], header, size=size)
-
-
-def _is_damaged_row(term: str, count: str) -> bool:
-    """Whether what stands where a header would is a first row whose count is lost."""
-    if not count.strip():
-        return term.isalpha() and term.islower() and not _TERM.fullmatch(term)
-    return _LOST_COUNT.fullmatch(count.strip()) is not None and " " not in term
-
-
-def _size_above(rows: Sequence[GridRow]) -> int | None:
-    """The size in the lines that AntConc 3 writes above a list."""
-    found = _STATED_SIZE.search("\n".join(" ".join(cells) for _, cells in rows))
-    return int(found[1]) if found else None
-
-
-def _integers(column: Sequence[str]) -> list[int]:
-    return [int(re.sub(r"\D", "", cell)[:18]) for cell in column if _NUMBER.fullmatch(cell)]
-
-
-def _is_ranks(column: Sequence[str]) -> bool:
-    """Whether the numbers count the rows, with ties allowed."""
-    values = _integers(column)
-    if len(values) < 3:
+    def _is_named_list(self, layout: ListLayout, names: list[str]) -> bool:
+        if layout.counting is not None or (self.is_forced and self.is_table):
+            return True
+        above, below = self._rows(end=layout.start - 1), self._rows(layout.start)
+        is_in_article = not self.is_table and has_prose([r if len(r) == 1 else [] for r in below])
+        if "text" in names or is_in_article:
+            return False
+        is_introduced = len(above) > _MOST_TITLES and has_prose(above) and not layout.usually_cut
+        if self.is_forced or not (is_introduced or has_prose(below)):
+            return True
+        if holds_numbers(below, layout.count):
+            self._ask(has_texts=True)
         return False
-    steps = all(b - a == 1 for a, b in pairwise(values))
-    tied = all(b in (a, i) for i, (a, b) in enumerate(pairwise(values), 2))
-    return steps or (
-        tied and values[0] == 1 and values[1] == 2 and len(set(values)) * 4 > len(values)
-    )
+
+    def _bare(self) -> ListLayout | None:
+        """Columns told by their content: one of terms, one of counts, and perhaps one of ranks."""
+        sample = self.grid.sample
+        given = self.reading.options.header if sample[0][0] else None
+        starts = (
+            number
+            for number, cells in sample[: _PREAMBLE_ROWS + (given or 0)]
+            if number > (given or 0) and _has_count(cells)
+        )
+        if (start := next(starts, None)) is None:
+            return None
+        rows = _from_first_count([row for row in sample if row[0] >= start])
+        if size := _stated_size(self._rows(end=start)):
+            # AntConc 3: rank, count, for n-grams their range, the term, and a lemma's forms.
+            term = 2 + (holds_numbers(rows, 2) and bool(cell_at(rows[0], 3)))
+            options = self._options(heeds_header=False)
+            return ListLayout(self.grid, start, term + 3, term, 1, size=size, options=options)
+        if (shape := shape_of(rows)) is None:
+            return None
+        term, count = shape.term, shape.counts[0]
+        width = sorted(map(len, rows))[len(rows) // 2]
+        above = [row for row in sample if row[0] < start and not _is_comment(row[1])]
+        header: list[str] = []
+        if given is not None:
+            start, header, above = given + 1, dict(sample).get(given, []), []
+        elif above and _is_damaged_row(above[-1][1], term, count):
+            start = above.pop()[0]
+        elif above and len(above[-1][1]) == width:
+            header = above.pop()[1]
+        options = self._options(given is not None)
+        layout = ListLayout(self.grid, start, width, term, count, header, options=options)
+        is_list = not self._names_text([] if header else [""] * width) and self._is_bare_list(
+            layout, shape, rows, titles=len(above)
+        )
+        return layout if is_list else None
+
+    def _is_bare_list(
+        self, layout: ListLayout, shape: Shape, rows: list[list[str]], titles: int
+    ) -> bool:
+        names = names_of(layout.header)
+        names_count = bool(places(COUNT, names)) and len(rows) > 1
+        if self.is_forced:
+            return self.is_table or not has_prose(rows)
+        if titles > _MOST_TITLES or has_prose(rows) or (len(rows) < 2 and not self.is_table):
+            return False
+        names_documents = bool(places(headers.OF_DOCUMENTS, names))
+        if len(names) > 4 or (names_documents and not names_count):
+            return False
+        terms = survey((cells for at, cells in self.grid.rows() if at >= layout.start), shape)
+        is_vocabulary = terms.has_function_words or (terms.are_types and not shape.has_more_words)
+        if is_vocabulary and len(shape.counts) == 1 and not titles:
+            return True
+        names_others = names_documents or (names and not names_count and not places(TERM, names))
+        is_text = shape.has_more_words or (self.is_spaced and terms.has_phrases)
+        if terms.has_function_words or not (names_others or (is_text and not is_vocabulary)):
+            self._ask(terms.has_phrases)
+        return False
 
 
-def _has_prose(rows: Sequence[Sequence[str]]) -> bool:
-    longest = [max(max(len(cell.split()), len(cell) // 15) for cell in row) for row in rows if row]
-    return sum(longest) > 5 * len(longest)
+def _has_count(cells: Sequence[str]) -> bool:
+    return filled(cells) > 1 and any(NUMBER.fullmatch(cell.strip()) for cell in cells)
+
+
+def _is_comment(cells: Sequence[str]) -> bool:
+    return cells[0].startswith("#") and not _has_count(cells)
+
+
+def _is_damaged_row(cells: Sequence[str], term: int, count: int) -> bool:
+    """Whether what stands where a header would is a first row whose count is lost."""
+    word, number = cell_at(cells, term), cell_at(cells, count)
+    if not number:
+        return word.isalpha() and word.islower() and not TERM.fullmatch(word)
+    is_spoilt = LOST_COUNT.fullmatch(number) or re.fullmatch(r"\d.*|[a-z ~]*\d+", number, re.I)
+    return bool(is_spoilt) and " " not in word and not TERM.fullmatch(word.lower())
+
+
+def _stated_size(above: Sequence[Sequence[str]]) -> int | None:
+    """The size in the lines that AntConc 3 writes above a list."""
+    found = headers.STATED_SIZE.search("\n".join(map(" ".join, above)))
+    return int(found[1]) if found else None

@@ -16,7 +16,7 @@ from spacy_keyness.paths import user_path
 from spacy_keyness.read.files import File, single_file
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tagged.tagsets import TAGSETS, Tagset, best_tagset, coverage
+from spacy_keyness.read.tagged.tagsets import LEAST_COVERAGE, TAGSETS, Tagset, best_tagset, coverage
 from spacy_keyness.read.types import Fields, TaggedDocuments
 from spacy_keyness.text.languages import UPOS
 from spacy_keyness.text.normalise import even_out_token
@@ -24,7 +24,6 @@ from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, SENTENCE_EN
 
 BATCH_TOKENS = 1_000_000
 _FIRST_WORD = len(BOUNDARY_TYPES)
-_LEAST_COVERAGE = 0.9
 _NO_LEMMA = frozenset(["", "_", "-", "--", "<unknown>", "@card@", "@ord@", "[number]", "[url]"])
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _CLOSING = re.compile(r"[.,;:!?)\]}%…]+|''|n't|'(?:s|re|ve|ll|d|m)?", re.I)
@@ -138,8 +137,9 @@ class TokenBuilder:
         else:
             name, share = best_tagset(tags, self._reading.latest_tagset)
             tagset = TAGSETS[name]
-            if share >= _LEAST_COVERAGE:
+            if share >= LEAST_COVERAGE:
                 self._reading.latest_tagset = name
+                self._reading.log.state(f"tags of the tagset {name}", "--tagset")
                 return tagset
         strange = ", ".join(
             [quoted(tag) for tag, _ in tags.most_common() if not tagset.pos(tag)][:4]
@@ -170,7 +170,7 @@ def _tagset_from_file(path: Path, reading: Reading) -> Tagset:
 def _mark_preposition_to(types: list[TokenType], ids: NDArray[np.uint32]) -> None:
     """These tagsets give every "to" one tag. It is a preposition unless a verb can follow."""
     allows = np.array(
-        [pos not in _NOT_AFTER_PREPOSITION or tag[-1:] == "G" for *_, pos, tag in types]
+        [pos not in _NOT_AFTER_PREPOSITION or tag[-1:] in ("G", "g") for *_, pos, tag in types]
     )
     twins = np.arange(len(types), dtype=np.uint32)
     for number, (text, lemma, _, tag) in enumerate(list(types)):

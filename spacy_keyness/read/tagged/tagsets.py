@@ -1,12 +1,16 @@
 """Fine tags to universal parts of speech. A new tagset is one entry in TAGSETS."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from spacy_keyness.text.languages import UPOS
 
+LEAST_COVERAGE = 0.9
+"""Real files have a few tags of their own beside those of their tagset."""
+_MARKS = frozenset(".,。，")
 _SUBORDINATORS = re.compile(
     "that|because|if|whether|although|though|while|whilst|unless|whereas|so"
 )
@@ -51,13 +55,18 @@ def _brown_base(tag: str) -> str:
     return re.sub(r"(?<=[A-Z])(?:\+.*|\*|\$+)+$", "", plain)
 
 
-def _claws7_base(tag: str) -> str:
+def _without_ditto(tag: str) -> str:
     # Ditto tags number the words of one unit (II31 II32 II33); @ and % mark rare readings.
     return re.sub(r"(?:2[12]|3[1-3]|4[1-4]|5[1-5])?[@%]?$", "", tag)
 
 
+def _claws7_base(tag: str) -> str:
+    # Of several tags, as in COCA's vvd_vvn, the first is the likeliest.
+    return _without_ditto(tag.upper().split("_")[0])
+
+
 def _susanne_base(tag: str) -> str:
-    return re.sub(r"(?<=[A-Z\d])[a-z]+\d?$", "", _claws7_base(tag))
+    return re.sub(r"(?<=[A-Z\d])[a-z]+\d?$", "", _without_ditto(tag))
 
 
 _PENN = {
@@ -79,7 +88,9 @@ _PENN = {
     "X": "FW|LS|ADD|GW|XX",
 }
 _TREETAGGER = _PENN | {
-    "PROPN": "NPS?",
+    "PROPN": "NPS?Z?",
+    "NUM": "CDZ?",
+    "PART": "TO|POS|Z",
     "VERB": "V[BHVD][DGNPZ]?",
     "PRON": r"PPZ?|PP\$|WP\$?|EX",
     "NOUN": "NNS?Z?",
@@ -174,6 +185,44 @@ TAGSETS: Mapping[str, Tagset] = {
             "X": "FM|XY|TRUNC|URL|EML|HST|ADR|AKW",
         }
     ),
+    "suc": Tagset(
+        {
+            "NOUN": "NN",
+            "PROPN": "PM",
+            "ADJ": "JJ|PC|RO",
+            "ADP": "PP|PL",
+            "ADV": "AB|HA",
+            "VERB": "VB",
+            "DET": "DT|HD",
+            "PRON": "PN|PS|HP|HS",
+            "CCONJ": "KN",
+            "SCONJ": "SN",
+            "NUM": "RG",
+            "PART": "IE",
+            "INTJ": "IN",
+            "PUNCT": "MAD|MID|PAD",
+            "X": "UO",
+        },
+        # Features follow, as in NN.UTR.SIN.IND.NOM.
+        lambda tag: tag.upper().split(".")[0],
+    ),
+    "tdt": Tagset(
+        {
+            "NOUN": "N",
+            "ADJ": "A",
+            "ADP": "Adp",
+            "ADV": "Adv",
+            "VERB": "V",
+            "PRON": "Pron",
+            "CCONJ": "C",
+            "NUM": "Num",
+            "INTJ": "Interj",
+            "SYM": "Symb",
+            "PUNCT": "Punct",
+            "X": "Foreign",
+        },
+        str.capitalize,
+    ),
 }
 
 
@@ -195,10 +244,20 @@ def best_tagset(tags: Mapping[str, int], favourite: str | None = None) -> tuple[
     return max(shares.items(), key=lambda item: item[1])
 
 
-def looks_like_tags(tags: Mapping[str, int]) -> bool:
-    """Whether these are a known tagset's tags, or few and short like those of any tagset."""
-    total = sum(tags.values())
-    tag_like = sum(n for tag, n in tags.items() if re.fullmatch(r"[^\W\d_]\S{0,11}", tag))
-    if total >= 20 and 4 <= len(tags) <= total * 0.4 and tag_like > 0.6 * total:
+def are_tags(words: Sequence[str], tags: Sequence[str]) -> bool:
+    """Whether these are running text's: a known tagset's, or on a full stop or a comma too.
+
+    Failing that, tags in capitals will do where a word comes twice with the same one.
+    """
+    if any(" " in tag for tag in tags) or not any(tag[:1].isalpha() for tag in tags):
+        return False
+    if len(tags) > 1 and best_tagset(Counter(tags))[1] >= LEAST_COVERAGE:
         return True
-    return total >= 2 and best_tagset(tags)[1] >= 0.8
+    if any(" " in word for word in words):
+        return False
+    pairs = set(zip(words, tags, strict=True))
+    if any(word in _MARKS for word, _ in pairs):
+        return any(word.isalpha() for word, _ in pairs)
+    in_capitals = all(tag[:2].isupper() for word, tag in pairs if word.isalpha())
+    has_words = any(word.isalpha() and word.islower() for word in words)
+    return in_capitals and has_words and len(pairs) < len(words)

@@ -4,68 +4,108 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import unescape
+from itertools import takewhile
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
 from spacy_keyness.read.fields.values import field_name
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
-from spacy_keyness.read.tagged.tagsets import TAGSETS, best_tagset, coverage, looks_like_tags
+from spacy_keyness.read.tagged.tagsets import TAGSETS, are_tags, best_tagset, coverage
 from spacy_keyness.read.types import TaggedDocuments
 from spacy_keyness.text.tokens import TokenType
 
 _MARKUP = re.compile(r"<(?:(/?)([A-Za-z_][\w:.-]*)(\s[^\t]*?)?(/?)|[?!].*)>\s*")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
+_DECLARED = re.compile(
+    r"<!-- (?:#vrt positional-|Positional )attributes:(?=.* word[ -])([^<>\n]*?)-->"
+)
+_LEMPOS_END = re.compile(r"(?<=.)-[a-z]$")
+_LONGEST_TOKEN = 5
 _DOCUMENT_TAGS = ("doc", "text", "document", "article", "file")
-_PARAGRAPH_TAGS = ("p", "head", "u", "sp", "div", "item", "title", "turn", "seg", "posting")
+_SENTENCE_TAGS = ("s", "sentence")
+_PARAGRAPH_TAGS = (
+    "p",
+    "paragraph",
+    "head",
+    "u",
+    "sp",
+    "div",
+    "item",
+    "title",
+    "turn",
+    "seg",
+    "posting",
+)
 _ROLES = {
     **dict.fromkeys(["word", "form", "token"], "word"),
     **dict.fromkeys(["tag", "pos", "xpos"], "tag"),
-    **{role: role for role in ("lemma", "lempos", "upos")},
+    **dict.fromkeys(["lemma", "baseform"], "lemma"),
+    **{role: role for role in ("lempos", "upos")},
 }
 
 
 def is_vertical(head: str) -> bool:
+    """Whether it declares its columns, or has a token and its tags on every line at the start."""
+    if _DECLARED.search(head, 0, 1_000):
+        return True
     # Our own results have a column of patterns, which look like tags.
     if "\t" not in head or "term\tform\t" in head[:100]:
         return False
     lines = head.split("\n", 300)[:300]
-    if any(len(line) > 500 and line[0] != "<" for line in lines):
-        return False
     rows = _token_rows(lines)
-    wide = [row for row in rows if len(row) > 1 and row[0]]
-    spaced = sum(" " in "".join(row) for row in wide)
-    if len(wide) < max(2, 0.9 * len(rows)) or spaced * 5 > len(wide):
+    tokens = list(filter(_is_token, rows))
+    start = rows[:FIRST_ROWS]
+    if len(tokens) < 2 or not all_but_one(sum(map(_is_token, start)), len(start)):
         return False
-    return any(looks_like_tags(Counter(column)) for column in _columns(wide)[1:])
+    if not all_but_one(len(tokens) - sum(map(_has_sentence, rows)), len(tokens)):
+        return False
+    if _is_header(tokens[0]) or _MARKUP.fullmatch(lines[0]):
+        return True
+    words, *others = _columns(tokens)
+    if others and all(map(str.isdecimal, words)):
+        words, *others = others
+    return any(are_tags(words, column) for column in others)
 
 
 def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
     first = next(reading.blocks(file)).split("\n", 20_000)[:20_000]
     rows = _token_rows(first)
-    has_header = bool(rows) and len(rows[0]) > 1 and all(cell.lower() in _ROLES for cell in rows[0])
-    names = reading.options.columns or (",".join(rows[0]) if has_header else None)
+    has_header = bool(rows) and _is_header(rows[0])
+    declared = _DECLARED.search("\n".join(first[:20]))
+    own_names = (
+        declared[1].replace("/", "") if declared else ",".join(rows[0]) if has_header else ""
+    )
+    names = reading.options.columns or own_names
     roles = _named_roles(names) if names else _find_roles(rows)
+    if not reading.options.columns:
+        columns = sorted(roles, key=roles.__getitem__)
+        chosen = ", ".join(f"{role} from column {roles[role] + 1}" for role in columns)
+        reading.log.state(f"vertical file: {chosen}", "--columns")
     width = max(roles.values()) + 1
     if rows and max(map(len, rows)) < width:
-        raise InputError(f"{file.label} has fewer columns than --columns {names} names.")
+        raise InputError(f"{file.label} has fewer columns than {names.strip()}. Give --columns.")
     tags = [found[2] for line in first if (found := _MARKUP.fullmatch(line)) and found[2]]
 
     def describe(line: str) -> TokenType:
         cells = line.split("\t")
         if "&" in line and tags:
             cells = [_unescape(cell) for cell in cells]
-        word, lemma, lempos, pos, tag = (
-            cells[roles[role]].strip() if role in roles else ""
-            for role in ("word", "lemma", "lempos", "upos", "tag")
+        word = cells[roles["word"]].strip()
+        lemma, lempos, pos, tag = (
+            _value(cells[roles[role]]) if role in roles else ""
+            for role in ("lemma", "lempos", "upos", "tag")
         )
         pos = TAGSETS["upos"].pos(pos) or "" if pos.isalpha() else ""
-        return word, lemma or re.sub(r"(?<=.)-[a-z]$", "", lempos), pos, "" if tag == "_" else tag
+        return word, lemma or _LEMPOS_END.sub("", lempos), pos, "" if tag == "_" else tag
 
     builder = TokenBuilder(file, reading, "vertical", describe)
     structures = _Structures(file, reading, builder, tags)
     numbers, ids, spaces = builder.numbers, builder.ids, builder.spaces
+    # TreeTagger ends a sentence only with a tag.
+    ends_by_tag = "tag" in roles and structures.seen.isdisjoint(_SENTENCE_TAGS)
     number = 0
     for block in reading.blocks(file):
         for line in block.removesuffix("\n").split("\n"):
@@ -88,7 +128,7 @@ def read_vertical(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
                     )
             ids.append(numbers[line])
             spaces.append(True)
-            if "\tSENT" in line and "s" not in structures.seen:
+            if ends_by_tag and "\tsent" in line.lower() and describe(line)[3].upper() == "SENT":
                 builder.end_sentence()
     yield from structures.end_document(last=True)
     yield from builder.flush()
@@ -103,8 +143,11 @@ class _Structures:
         self._file, self._reading, self._builder = file, reading, builder
         self.seen = set(tags)
         known = [tag for tag in _DOCUMENT_TAGS if tag in self.seen]
-        others = [tag for tag in tags if tag not in (*_PARAGRAPH_TAGS, "s", "g", "corpus")]
-        outermost = others[:1] if others and others[0] in tags[:2] else []
+        others = [
+            tag for tag in tags if tag not in (*_PARAGRAPH_TAGS, *_SENTENCE_TAGS, "g", "corpus")
+        ]
+        around = takewhile(lambda tag: tag not in _SENTENCE_TAGS, tags[:2])
+        outermost = others[:1] if others and others[0] in around else []
         self._document_tag = reading.options.document_tag or next(iter(known + outermost), "doc")
         self._open: dict[str, dict[str, str]] = {}
         self._inside = False
@@ -126,15 +169,16 @@ class _Structures:
             self._open.pop(name, None)
             if not closes:
                 self._open[name] = _attributes(attributes or "")
-        elif name == "s":
+        elif name in _SENTENCE_TAGS:
             self._in_sentence = not closes
             self._builder.end_sentence()
         elif name and not empty:
-            if name in _PARAGRAPH_TAGS or ("s" in self.seen and not self._in_sentence):
+            has_sentences = not self.seen.isdisjoint(_SENTENCE_TAGS)
+            if name in _PARAGRAPH_TAGS or (has_sentences and not self._in_sentence):
                 self._builder.end_paragraph()
             if not self._inside:
                 self._open.pop(name, None)
-                if not closes and name not in _PARAGRAPH_TAGS[:2]:
+                if not closes and name not in _PARAGRAPH_TAGS[:3]:
                     self._open[name] = _attributes(attributes or "")
             elif attributes and name in _DOCUMENT_TAGS and not self._builder.in_document:
                 own = self._open[self._document_tag]
@@ -170,8 +214,30 @@ def _token_rows(lines: Sequence[str]) -> list[list[str]]:
     return [
         line.split("\t")
         for line in lines
-        if line.strip() and not _MARKUP.fullmatch(line.lstrip(" "))
+        if line.strip()
+        and not _MARKUP.fullmatch(line.lstrip(" "))
+        and ("\t" in line or not line.startswith("# "))
     ]
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(cell.lower() in _ROLES for cell in cells)
+
+
+def _is_token(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and bool(cells[0].strip())
+
+
+def _has_sentence(cells: Sequence[str]) -> bool:
+    return any(_value(cell).count(" ") >= _LONGEST_TOKEN for cell in cells)
+
+
+def _value(cell: str) -> str:
+    """Of a set such as |vara|var|, the first. Korp's empty set is |, and CWB's gap __UNDEF__."""
+    cell = cell.strip()
+    if cell[:1] == cell[-1:] == "|":
+        return cell.split("|")[1]
+    return "" if cell == "__UNDEF__" else cell
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -202,14 +268,19 @@ def _find_roles(rows: Sequence[Sequence[str]]) -> dict[str, int]:
     words = [cell.lower() for cell in columns[word]]
     lemmas, tags = {}, {}
     for index, column in enumerate(columns[word + 1 :], word + 1):
+        column = list(map(_value, column))
         lowered = [cell.lower() for cell in column]
         pairs = [
-            (a, b) for a, b in zip(words, lowered, strict=True) if a.isalpha() and b != "<unknown>"
+            (a, b)
+            for a, b in zip(words, lowered, strict=True)
+            if a.isalpha() and b not in ("", "<unknown>")
         ]
         if sum(a[:2] == b[:2] for a, b in pairs) * 2 > len(pairs):
             # A column that only lower-cases a long text holds no lemmas.
             if lowered != words or len(words) < 200:
-                lemmas[index] = len(set(lowered))
+                # Some words are their own lemmas, but none is its own sense or segmentation.
+                is_other = not any(a == _LEMPOS_END.sub("", b) for a, b in pairs)
+                lemmas[index] = is_other, len({b or a for a, b in zip(words, lowered, strict=True)})
         elif "upos" not in roles and coverage(TAGSETS["upos"], Counter(column)) >= 0.98:
             roles["upos"] = index
         elif any(cell[:1].isalpha() for cell in column):

@@ -1,16 +1,17 @@
 """Running text with a tag on each word: word/TAG or word_TAG, and word_TAG_lemma."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from html import unescape
+from itertools import product
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
 from spacy_keyness.read.tagged.columns import TokenBuilder
-from spacy_keyness.read.tagged.tagsets import best_tagset, looks_like_tags
+from spacy_keyness.read.tagged.tagsets import are_tags
 from spacy_keyness.read.types import TaggedDocuments
 from spacy_keyness.text.tokens import TokenType
 
@@ -20,16 +21,16 @@ _SENTENCE_END = re.compile(r"""(?<!\S)[.!?]+[/_]\S+(?:\s+["')’”]+[/_]\S+)*\s
 
 
 def is_word_tag(head: str) -> bool:
-    start = head[:1_000]
-    if (start.count("/") + start.count("_")) * 3 < max(start.strip().count(" "), 4):
-        return False
-    layout = _layout(head)
-    return layout is not None and looks_like_tags(layout[2])
+    """Whether every item at the start has a tag. The first three tell most files apart."""
+    first = _NOT_TOKENS.sub(" ", head[:1_000]).split(None, 3)[:3]
+    return sum("/" in item or "_" in item for item in first) > 1 and _layout(head) is not None
 
 
 def read_word_tag(file: File, reading: Reading) -> Iterator[TaggedDocuments]:
     head = reading.head(file)
-    separator, has_lemmas, _ = _layout(head) or ("/" if "/" in head else "_", False, None)
+    separator, has_lemmas = _layout(head) or (max("/_", key=head.count), False)
+    item_shape = separator.join(["word", "TAG", "lemma"][: 2 + has_lemmas])
+    reading.log.state(f"tagged text, as {item_shape}", "--input-format text")
     lines = [line for line in head.split("\n") if line.strip()]
     # In wrapped text a line end means nothing.
     sentences = sum(bool(_SENTENCE_END.search(line[-200:])) for line in lines)
@@ -71,16 +72,13 @@ def _parts(item: str, separator: str, has_lemmas: bool) -> tuple[str, str, str]:
     return word, tag, ""
 
 
-def _layout(head: str) -> tuple[str, bool, Counter[str]] | None:
-    """The separator, whether lemmas follow, and the first tags, if nearly every item has one."""
+def _layout(head: str) -> tuple[str, bool] | None:
+    """The separator, and whether lemmas follow."""
     items = _NOT_TOKENS.sub(" ", head[:HEAD_SIZE]).split()[:400]
-    layouts = []
-    for separator in "/_":
-        has_lemmas = sum(item.count(separator) >= 2 for item in items) > 0.9 * len(items)
-        parts = [_parts(item, separator, has_lemmas) for item in items]
-        tags = Counter(tag for word, tag, _ in parts if word and tag)
-        # Paths, addresses and identifiers have more separators, and their ends are no tags.
-        plausible = not has_lemmas or best_tagset(tags)[1] >= 0.8
-        if items and tags.total() >= 0.9 * len(items) and plausible:
-            layouts.append((separator, has_lemmas, tags))
-    return max(layouts, key=lambda layout: layout[2].total(), default=None)
+    for has_lemmas, separator in product([True, False], "/_"):
+        cut = [_parts(item, separator, has_lemmas)[: 2 + has_lemmas] for item in items]
+        start, tagged = cut[:FIRST_ROWS], list(filter(all, cut))
+        words, tags = [parts[0] for parts in tagged], [parts[1] for parts in tagged]
+        if all_but_one(sum(map(all, start)), len(start)) and are_tags(words, tags):
+            return separator, has_lemmas
+    return None
