@@ -116,6 +116,7 @@ def test_our_own_lists(tmp_path, suffix, size):
         ("a.txt", "1\tapples\n2\tpears\n3\tplums\n"),
         ("a.txt", "Washington, 1790\nIt was a fine day.\nBoston, 1791\n"),
         ("a.csv", "text,label\ngood,1\nbad,0\n"),
+        ("a.csv", "text,when\n" + "".join(f"fine,May {2000 + n * n}\n" for n in range(12))),
         ("a.txt", "1914 War begins\n1916 The Somme\n1918 Peace at last\n"),
         ("a.txt", "Preface\t3\nHarbours\t9\nFerries\t21\n" + PROSE),
         ("a.txt", "Word\tFreq\nthe\t9\nand\t5\nthat\t2\n" + PROSE),
@@ -156,9 +157,9 @@ def test_mappings():
 def test_the_order_of_rows_decides_nothing(write):
     rows = [f"w{n}\t{n % 7 + 1}" for n in range(300)]
     rows += ["the\t90", "and\t80", "that\t70", "new york\t5", "of course\t9"]
-    for seed in range(4):
-        random.Random(seed).shuffle(rows)
-        assert len(read_list(write("a.txt", "\n".join(rows))).counts) == 305
+    rows += [f"{year}\t2" for year in range(1700, 2000)]
+    for order in (rows, sorted(rows), random.Random(1).sample(rows, len(rows))):
+        assert len(read_list(write("a.txt", "\n".join(order))).counts) == 605
 
 
 @pytest.mark.parametrize(

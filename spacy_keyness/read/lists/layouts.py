@@ -20,6 +20,7 @@ from spacy_keyness.read.lists.shapes import (
     Shape,
     cell_at,
     has_prose,
+    has_word,
     holds_numbers,
     shape_of,
     survey,
@@ -76,22 +77,22 @@ def find_list(
 def _has_rows(head: str) -> bool:
     """Spares prose the cutting into cells: no two of its first lines in a row have a number."""
     lines = [line for line in head[:4_000].split("\n", 60)[:60] if line.strip()]
-    rows = [bool(_ROW.search(line)) for line in lines]
+    rows = [bool(_ROW.search(line, 0, 120)) for line in lines]
     return any(a and b for a, b in pairwise(rows)) or (any(rows) and "\t" in lines[0])
 
 
 def _spaced_grid(file: File, reading: Reading) -> Grid | None:
     """The rows of a list with only spaces between its columns, if it is one."""
-    if reading.options.separator not in (None, " ", "space"):
+    if reading.options.separator not in (None, " "):
         return None
     lines = reading.head(file).split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
     for before, after in _SPACED_COLUMNS:
         sample = list(_spaced_rows(lines, before, after))
-        rows = _from_first_count(sample)
+        rows = list(dropwhile(lambda cells: not has_word(cells), _from_first_count(sample)))
         columns = [i for i in range(before + 1 + after) if i != before]
         is_spaced = len(rows) > 2 and all(holds_numbers(rows, i) for i in columns)
-        # In "the, 500" the space only follows the separator.
-        if is_spaced and not all(cell_at(row, 0).endswith((",", ";")) for row in rows[:3]):
+        # In "the, 500" and "Ann,left,May 2020", something else is the separator.
+        if is_spaced and not all(re.search("[\t,;|]", " ".join(row)) for row in rows[:3]):
             break
     else:
         return None
@@ -251,7 +252,8 @@ class _Finder:
             term = 2 + (holds_numbers(rows, 2) and bool(cell_at(rows[0], 3)))
             options = self._options(heeds_header=False)
             return ListLayout(self.grid, start, term + 3, term, 1, size=size, options=options)
-        if (shape := shape_of(rows)) is None:
+        every_row = (cells for at, cells in self.grid.rows() if at >= start)
+        if (shape := shape_of(rows if has_word(rows[0]) else every_row)) is None:
             return None
         term, count = shape.term, shape.counts[0]
         width = sorted(map(len, rows))[len(rows) // 2]
@@ -274,13 +276,14 @@ class _Finder:
         self, layout: ListLayout, shape: Shape, rows: list[list[str]], titles: int
     ) -> bool:
         names = names_of(layout.header)
-        names_count = bool(places(COUNT, names)) and len(rows) > 1
+        names_count = any(len(names[i]) > 1 for i in places(COUNT, names)) and len(rows) > 1
         if self.is_forced:
             return self.is_table or not has_prose(rows)
         if titles > _MOST_TITLES or has_prose(rows) or (len(rows) < 2 and not self.is_table):
             return False
         names_documents = bool(places(headers.OF_DOCUMENTS, names))
-        if len(names) > 4 or (names_documents and not names_count):
+        is_wide = len(names) > 4 or (layout.width > 4 and len(shape.counts) > 1)
+        if is_wide or (names_documents and not names_count):
             return False
         terms = survey((cells for at, cells in self.grid.rows() if at >= layout.start), shape)
         is_vocabulary = terms.has_function_words or (terms.are_types and not shape.has_more_words)

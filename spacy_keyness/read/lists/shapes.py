@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, islice, pairwise
 
 from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
 from spacy_keyness.text.languages import LANGUAGES
@@ -14,6 +14,7 @@ _LONGEST_TERM = 8
 _FEWEST_NGRAMS = 10
 _FEWEST_FUNCTION_WORDS = 3
 _FUNCTION_WORDS = frozenset(" ".join(known.telltales for known in LANGUAGES.values()).split())
+_LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED_BREAK = re.compile(r"\w[。，、！？]")
 
 Rows = Sequence[Sequence[str]]
@@ -58,12 +59,23 @@ def holds_numbers(rows: Rows, index: int) -> bool:
     return numbers > lost and all_but_one(numbers + lost, len(rows[:FIRST_ROWS]))
 
 
-def shape_of(rows: Rows) -> Shape | None:
-    first = rows[:FIRST_ROWS]
+def has_word(cells: Sequence[str]) -> bool:
+    return any(_LETTER.search(cell) and not _is_numeric(cell.strip()) for cell in cells)
+
+
+def _is_numeric(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell) or LOST_COUNT.fullmatch(cell))
+
+
+def shape_of(rows: Iterable[Sequence[str]]) -> Shape | None:
+    # In alphabetical order, terms such as 1999 come first.
+    first = list(islice(dropwhile(lambda cells: not has_word(cells), rows), FIRST_ROWS))
+    if not first:
+        return None
     width = sorted(map(len, first))[len(first) // 2]
     columns = {i: [cell_at(row, i) for row in first] for i in range(width)}
     numeric = [i for i in columns if holds_numbers(first, i)]
-    words = [i for i, column in columns.items() if i not in numeric and any(column[1:] or column)]
+    words = [i for i, column in columns.items() if i not in numeric and has_word(column)]
     counts = [i for i in numeric if not _is_ranks(columns[i], with_ties=len(numeric) > 1)]
     if not words or not counts:
         return None

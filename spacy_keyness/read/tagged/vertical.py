@@ -23,7 +23,7 @@ _DECLARED = re.compile(
     r"<!-- (?:#vrt positional-|Positional )attributes:(?=.* word[ -])([^<>\n]*?)-->"
 )
 _LEMPOS_END = re.compile(r"(?<=.)-[a-z]$")
-_LONGEST_TOKEN = 5
+_MOST_WORDS_IN_A_TOKEN = 3
 _DOCUMENT_TAGS = ("doc", "text", "document", "article", "file")
 _SENTENCE_TAGS = ("s", "sentence")
 _PARAGRAPH_TAGS = (
@@ -229,7 +229,7 @@ def _is_token(cells: Sequence[str]) -> bool:
 
 
 def _has_sentence(cells: Sequence[str]) -> bool:
-    return any(_value(cell).count(" ") >= _LONGEST_TOKEN for cell in cells)
+    return any(_value(cell).count(" ") >= _MOST_WORDS_IN_A_TOKEN for cell in cells)
 
 
 def _value(cell: str) -> str:
