@@ -14,6 +14,7 @@ from .analyses.info.analysis import info as info
 from .analyses.cache.analysis import cache as cache
 from .analyses.tag.analysis import tag as tag
 from .corpus.corpus import Corpus as Corpus
+from .read.lists.mappings import Counts as Counts
 from .output.result import Result as Result
 from .pipe.highlight import highlight as highlight
 from .pipe.extensions import register_extensions as register_extensions

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from spacy_keyness.text.languages import guess_language
+from spacy_keyness.text.guessing import guess_language
 from spacy_keyness.text.tokens import Tokens, TokenType
 
 # An entry is form>lemma, or a form alone that is its own lemma. After a slash, it applies only to

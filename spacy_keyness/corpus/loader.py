@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from spacy_keyness.annotate.annotator import Advance
-from spacy_keyness.annotate.corrections import correct_lemmas
+from spacy_keyness.annotate.corrections import Corrector
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.corpus.foreign import LanguageCheck
 from spacy_keyness.corpus.storage.builder import KeepShard, StoreBuilder
@@ -23,7 +23,8 @@ from spacy_keyness.output.result import Result
 from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
 from spacy_keyness.read.fields.redating import check_date_column, redated
 from spacy_keyness.read.fields.spellings import with_one_spelling
-from spacy_keyness.read.lists.entries import list_from_mapping, list_from_result
+from spacy_keyness.read.lists.entries import list_from_result
+from spacy_keyness.read.lists.mappings import list_from_mapping
 from spacy_keyness.read.log import Account, Log
 from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
@@ -171,12 +172,12 @@ class Loader:
         builder = StoreBuilder(keep)
         formats: dict[str, None] = {}
         contractions: set[tuple[str, ...]] = set()
-        lang = self._reading.lang
+        lang, corrector = self._reading.lang, Corrector()
         for batch in self._tagged(documents, notes):
             tokens = batch.tokens
             lang = batch.lang or lang
             if batch.format in ("docs", "docbin"):
-                tokens = replace(tokens, types=correct_lemmas(tokens.types, lang or "en"))
+                tokens = corrector.corrected(tokens, lang)
             builder.add(batch.fields, tokens)
             formats[batch.format] = None
             contractions.update(batch.contractions)

@@ -114,7 +114,8 @@ _MAY_BE = {
 
 def format_of(file: File, reading: Reading) -> str:
     """How the bytes are read: by the option, else by the suffix and the signature."""
-    named = reading.options.input_format
+    # A list comes in text or in any table, and `find_list` heeds that name.
+    named = None if reading.options.input_format == "list" else reading.options.input_format
     if named and not FORMATS[named].unwrap:
         return named
     name = BY_SUFFIX.get(file.suffix, "text")

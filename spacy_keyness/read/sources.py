@@ -49,6 +49,10 @@ def read_documents(source: Any, options: ReadOptions, account: Account) -> Docum
 
     `account` is complete once they have run out.
     """
+    if options.input_format == "list":  # It is for the other side, unless this one is a list.
+        if is_path(source) and read_frequency_list(source, options, Account()):
+            raise InputError(f"{source} is a frequency list, but this needs the texts themselves.")
+        options = replace(options, input_format=None)
     reading = Reading(options, Log(options.skip_bad), heeded=account.heeded)
     reading.heeded |= {"metadata", "date_order", "skip_bad"}
     name = "The frame" if not is_path(source) else "Standard input" if source == "-" else source
@@ -98,9 +102,7 @@ def read_frequency_list(
     except READ_ERRORS as error:
         raise unreadable(file.label, error) from None
     account.take(reading.log, source)
-    reading.heeded |= {"input_format", "skip_bad"} | {*FORMATS["list"].options} & {
-        *FORMATS[name].options
-    }
+    reading.heeded |= {"input_format", "skip_bad"} | {"encoding"} & {*FORMATS[name].options}
     return frequency_list
 
 
@@ -210,7 +212,7 @@ def _read_file(file: File, reading: Reading, neighbours: Callable[[], FileIndex]
             "If it is plain text, give --input-format text."
         )
     entry = FORMATS[name]
-    reading.heeded.update(["input_format", *entry.options])
+    reading.heeded.update(["input_format"] * bool(reading.options.input_format), entry.options)
     if entry.tagged:
         return entry.tagged(file, reading)
     if not entry.tables:
