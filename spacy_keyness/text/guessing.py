@@ -23,7 +23,7 @@ def _rows() -> list[list[str]]:
 
 
 @cache
-def _common_words() -> dict[str, frozenset[str]]:
+def common_words() -> dict[str, frozenset[str]]:
     return {code: frozenset(words) for code, _, *words in _rows()}
 
 
@@ -33,12 +33,12 @@ def language_name(code: str) -> str:
 
 @cache
 def _foreign_words(lang: str) -> frozenset[str]:
-    return frozenset().union(*_common_words().values()) - _common_words().get(lang, set())
+    return frozenset().union(*common_words().values()) - common_words().get(lang, set())
 
 
 def other_language(words: Set[str], lang: str) -> str | None:
     """The language of these lower-cased words, if it is plainly not `lang`."""
-    common = _common_words()
+    common = common_words()
     own = common.get(lang, frozenset())
     if len(foreign := words & _foreign_words(lang)) < _LEAST_WORDS:
         return None
@@ -50,7 +50,7 @@ def other_language(words: Set[str], lang: str) -> str | None:
 def guess_language(counts: Mapping[str, int]) -> str:
     """The language of these lower-cased words, where it is plainly no other; else UNKNOWN."""
     words = {word for word, _ in Counter(counts).most_common(_COMMONEST)}
-    common = _common_words()
+    common = common_words()
     best, *others = sorted(common, key=lambda code: -len(common[code] & words))
     is_plain = all(_leads(words, common[best], common[code]) for code in others)
     return best if is_plain and len(words & common[best]) >= _LEAST_WORDS else UNKNOWN

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from itertools import dropwhile, islice, pairwise
 
 from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
-from spacy_keyness.text.languages import LANGUAGES
+from spacy_keyness.text.guessing import common_words
 
 NUMBER = re.compile(r"-?\d[\d.,' \xa0\u202f’]*+(?:[eE][+-]?\d+)?")
 LOST_COUNT = re.compile(r"|nan|-?inf(?:inity)?|n/?a|null|none|[-?]+|#[a-z/0]+[!?]?", re.I)
 _LONGEST_TERM = 8
 _FEWEST_NGRAMS = 10
 _FEWEST_FUNCTION_WORDS = 3
-_FUNCTION_WORDS = frozenset(" ".join(known.telltales for known in LANGUAGES.values()).split())
 _LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED_BREAK = re.compile(r"\w[。，、！？]")
 
@@ -85,10 +84,11 @@ def shape_of(rows: Iterable[Sequence[str]]) -> Shape | None:
 def survey(rows: Iterable[Sequence[str]], shape: Shape) -> Terms:
     """From all rows, so that their order does not matter."""
     terms, function_rows = [], []
+    known = frozenset[str]().union(*common_words().values())
     for row in rows:
         if NUMBER.fullmatch(cell_at(row, shape.counts[0])) and (term := cell_at(row, shape.term)):
             terms.append(term)
-            if term.lower() in _FUNCTION_WORDS:
+            if term.lower() in known:
                 function_rows.append(tuple(row))
     lengths = set(map(words_in, terms))
     is_even = lengths == {1} or (len(lengths) == 1 and len(terms) >= _FEWEST_NGRAMS)
