@@ -57,7 +57,7 @@ class Run(Loader):
         return Meta(
             analysis=self._package.rpartition(".")[2],
             settings=_plain(reading | counted | own | settings),
-            reading=list(dict.fromkeys(self.choices)),
+            reading=[choice for choices in self.choices.values() for choice in choices],
             pipeline=pipeline_of(tagging),
             versions={"spacy-keyness": VERSION} | spacy,
             notes=self.notes.texts(),

@@ -1,10 +1,10 @@
 """From what the user names to pairs of sides that share no document."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,7 @@ from spacy_keyness.wordlists.general import general_list, names_general
 Opened = Corpus | FrequencyList
 """A source once it has been read."""
 
+_PART = re.compile(r"(.+):\d+")
 MAX_GROUPS = 1_000
 
 
@@ -233,15 +234,20 @@ def _also_in(reference: Corpus, target: Corpus) -> Mask:
         return shared
     left = Counter(target.digests[target.sizes > 0].tolist())
     holds_all = not left - Counter(reference.digests.tolist())
-    names = (PurePosixPath(name).name for name in target.fields["id"])
-    named = set(zip(target.digests.tolist(), names, strict=True))
+    named, others = (set(_identities(side)) for side in (target, reference))
+    # A row or a turn has only a number, so it is the same document only if all of its file is.
+    differing = {found[1] for _, name in named - others if (found := _PART.fullmatch(name))}
     rows = np.flatnonzero(shared)
-    digests, ids = reference.digests[rows].tolist(), reference.fields["id"].gather(rows)
-    for row, digest, name in zip(rows, digests, ids, strict=True):
-        is_copy = holds_all or (digest, PurePosixPath(name).name) in named
-        shared[row] = is_copy and left[digest] > 0
+    for row, (digest, name) in zip(rows, _identities(reference.select(shared, "")), strict=True):
+        is_named = (digest, name) in named and name.rpartition(":")[0] not in differing
+        shared[row] = (holds_all or is_named) and left[digest] > 0
         left[digest] -= int(shared[row])
     return shared
+
+
+def _identities(corpus: Corpus) -> Iterator[tuple[int, str]]:
+    names = (path.rpartition("/")[2] for path in corpus.fields["id"])
+    return zip(corpus.digests.tolist(), names, strict=True)
 
 
 def _note_overlap(notes: Notes, documents: int) -> None:

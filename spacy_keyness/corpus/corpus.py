@@ -100,7 +100,7 @@ class Corpus:
             name = (Path(source).name or str(source)) if is_path(source) else "documents"
             corpus = cls(store, np.arange(len(store.layout)), name, tuple(notes), loader.runner)
         loader.notes.add_private(corpus.notes)
-        loader.choices += corpus.settings.get("reading", [])
+        loader.choices[corpus.store] = corpus.settings.get("reading", [])
         return corpus
 
     def save(self, path: FilePath) -> None:

@@ -64,8 +64,8 @@ class Loader:
         self.options = options
         self.runner = Runner(options.jobs or all_cores(), options.scheduler)
         self.notes = Notes()
-        self.choices: list[str] = []
-        """What was decided in reading the sources, where it changes a count."""
+        self.choices: dict[object, list[str]] = {}
+        """What was decided in reading each source, where it changes a count."""
         self._pipeline = pipeline or options.part(Pipeline)
         self._resume_folder = resume_folder
         self._tagger: Tagger | None = None
@@ -108,7 +108,7 @@ class Loader:
             account = Account(heeded=self._heeded)
             listed = read_frequency_list(source, self._reading, account)
             self.notes.add_private(account.notes)
-            self.choices += account.choices
+            self.choices[source] = account.choices
             if listed is not None and listed.size == self._reading.list_size:
                 # One size cannot be that of two lists.
                 self._reading = self._reading.part(ReadOptions, list_size=None)

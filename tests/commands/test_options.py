@@ -60,7 +60,7 @@ VALUES = {
     "extrapolate": 10**6,
     "split": "café",
     "ignore": "people",
-    "name_fields": "{decade}",
+    "name_fields": "{year}",
     "text_column": "other",
     "date_column": "party",
     "separator": ";",
@@ -154,7 +154,7 @@ def folder(tmp_path_factory):
     files = {
         "texts/metadata.csv": "\n".join(table),
         "more.csv": "file,who\n0.txt,me",
-        "table.csv": "text,other\nA café for well-off people.,We all raise taxes.",
+        "table.csv": "text,other\nA café for <b>well-off</b> people.,We all raise taxes.",
         "tagged.conllu": str(sk.tag(["A café for the <b>well-off</b>. We raise taxes. " * 9])),
         "pairs.txt": "people folk\nthe folk\nmay folk\nwe folk",
         "stops.txt": "the we american people united social to iraq america of and be our",
@@ -165,7 +165,7 @@ def folder(tmp_path_factory):
     corpus = sk.Corpus.read(folder / "texts")
     corpus.save(folder / "texts.keyness")
     for name, party in (("list", "Republican"), ("other", "Democratic")):
-        sk.freq(corpus.where(party=party), top=0).save(folder / f"{name}.tsv")
+        sk.freq(corpus.where("year=2000,2001", party=party), top=0).save(folder / f"{name}.tsv")
     sk.freq(corpus.where("year<2001"), top=0, terms="words").save(folder / "words.tsv")
     return folder
 

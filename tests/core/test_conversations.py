@@ -38,3 +38,12 @@ def test_what_runs_through_a_sides_conversations_is_found_and_the_design_stated(
 def test_two_conversations_are_tested_by_segments():
     result = found(conversations(0, 2))
     assert result.meta["test"] == "segments" and "conversation" not in result.methods
+
+
+def test_a_question_that_opens_every_interview_stays_on_both_sides(tmp_path):
+    for side, answer in (("coast", "I mend nets"), ("inland", "I keep cows")):
+        (tmp_path / side).mkdir()
+        rows = f"text\nAnd then?\n{answer}\nAnd then?\n{answer} again\n"
+        (tmp_path / side / "1.csv").write_text(rows)
+    result = sk.keywords(tmp_path / "coast", tmp_path / "inland", tags=False, top=0)
+    assert result.table.filter(term="then").select("target", "reference").rows() == [(2, 2)]

@@ -233,7 +233,11 @@ def test_docbin(read, tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "lang", "lemma"),
-    [("les et une", None, "taxe"), ("the and that", None, "tax"), ("x", "en", "tax")],
+    [
+        ("les et une de la le est en", None, "taxe"),
+        ("the and that of to in is for", None, "tax"),
+        ("x", "en", "tax"),
+    ],
 )
 def test_english_corrections_touch_only_english(tmp_path, words, lang, lemma):
     from spacy.tokens import Doc, DocBin
