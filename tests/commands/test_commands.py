@@ -95,7 +95,7 @@ def test_a_missing_pipeline_is_installed_unless_that_is_forbidden(keyness, speec
 
 
 def test_empty_and_one_word_documents_and_a_book_with_no_blank_line(keyness, tmp_path):
-    book = " ".join(" ".join(row["text"] for row in addresses()).split())[:6_000_000]
+    book = " ".join(" ".join(row["text"] for row in addresses()).split())[:1_500_000]
     for name, text in {"a/book": book, "a/empty": "", "b/word": "Hello", "b/blank": " \n"}.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / f"{name}.txt").write_text(text, encoding="utf-8")

@@ -165,7 +165,7 @@ def folder(tmp_path_factory):
     corpus = sk.Corpus.read(folder / "texts")
     corpus.save(folder / "texts.keyness")
     for name, party in (("list", "Republican"), ("other", "Democratic")):
-        sk.freq(corpus.where("year=2000,2001", party=party), top=0).save(folder / f"{name}.tsv")
+        sk.freq(corpus.where("year=2000,2002", party=party), top=0).save(folder / f"{name}.tsv")
     sk.freq(corpus.where("year<2001"), top=0, terms="words").save(folder / "words.tsv")
     return folder
 
