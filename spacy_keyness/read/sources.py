@@ -136,8 +136,11 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Documents:
             error = problem if isinstance(problem, InputError) else unreadable(file.label, problem)
             if isinstance(error, NotDocumentsError) and reading.in_collection and not started:
                 reading.log.add(PASSED_OVER, file.id)
-            else:
-                reading.log.fail(error, "the rest of a file" if started else "a file")
+                continue
+            is_one_of_many = len(files) > 1 and not reading.options.skip_bad
+            if is_one_of_many and "--skip-bad" not in str(error):
+                error = InputError(f"{error} Or give --skip-bad to go on without it.")
+            reading.log.fail(error, "the rest of a file" if started else "a file")
 
 
 def _sort_out(files: Sequence[File], reading: Reading) -> tuple[list[File], list[File]]:

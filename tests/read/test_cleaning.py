@@ -23,6 +23,7 @@ from spacy_keyness.text.normalise import even_out
         ("un<i>believ</i>able<p>Next<td>cell", "unbelievable\nNext\ncell"),
         ("Fish &amp; chips weren&#39;t &quot;fresh&quot;", 'Fish & chips weren\'t "fresh"'),
         ("Q&amp;amp;A caf&eacute; &#x1F600; cut &amp", "Q&A café 😀 cut &"),
+        ("He said quot;no quot; to Ann #39;s plan", 'He said "no " to Ann\'s plan'),
         ("one&lt;br /&gt;two I &lt;3 it", "one two I <3 it"),
         ("a<!-- b -->c<script>x<y</script><style a=b>p{}</style>d", "a c d"),
         ("<name>Ann</name><town>Rome</town><img src=a.png>", "Ann Rome"),

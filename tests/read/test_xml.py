@@ -264,3 +264,19 @@ def test_damaged_xml_is_read_or_refused(read, write):
             read(write("a.xml", whole[:start] + insert + whole[start + chance.randrange(2) :]))
         except InputError as error:
             assert "\n" not in str(error)
+
+
+def test_a_feeds_pictures_and_footers_are_not_its_text(read, write):
+    item = (
+        '<item><title>Tide</title><media:content url="a.jpg"><media:credit>Photograph: Ann'
+        "</media:credit></media:content>"
+        "<description><![CDATA[Boats came home. {}]]></description></item>"
+    )
+    footers = [
+        '<a href="x">Continue reading...</a>',
+        'submitted by <a href="u">/u/ann</a> <a href="l">[link]</a> <a href="c">[comments]</a>',
+        '<p>The post <a href="x">Tide</a> appeared first on <a href="y">Quay</a>.</p>',
+    ]
+    items = "".join(map(item.format, footers))
+    feed = f'<rss xmlns:media="http://search.yahoo.com/mrss/"><channel>{items}</channel></rss>'
+    assert read(write("a.rss", feed)).texts == ["Tide\nBoats came home."] * 3

@@ -18,6 +18,7 @@ _BBCODE = re.compile(r"\[/?([a-z]+\d?|\*)(?:=[^\[\]\n]*+)?\]", re.I)
 _ENTITY = re.compile(
     r"&(?:amp;){0,3}(?:(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});|(amp|nbsp|quot|[lg]t)\b(?!=))"
 )
+_LOST_AMPERSAND = re.compile(r"(?<![\w&;])quot;|(?<=[^\W\d]) #39;(?=[a-z]|\s*$)")
 # Before a small letter, \n may start a path or a command of TeX.
 _ESCAPED_BREAK = re.compile(r"\\(?:r\\n|n(?:(?![a-z])|(?<=[.!?]\\n)|(?<=\\n\\n)))")
 _ESCAPED_QUOTE = re.compile(r'\\"+')
@@ -40,6 +41,8 @@ def is_block(element: str) -> bool:
 
 def without_markup(text: str) -> str:
     text = _without_tags(text)
+    if "quot;" in text or " #39;" in text:
+        text = _LOST_AMPERSAND.sub(lambda lost: "&quot;" if lost[0] == "quot;" else "&#39;", text)
     if "&" in text and (plain := _ENTITY.sub(_character, text)) != text:
         # Some exports escape their tags once more.
         text = _without_tags(plain)

@@ -1,17 +1,26 @@
 """Articles in XML: JATS, PubMed's records, and RSS and Atom feeds."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from spacy_keyness.read.documents.prose import prose
 from spacy_keyness.read.documents.tree import value_of
+from spacy_keyness.read.downloads.references import without_copyright
 from spacy_keyness.read.types import Part
 
 _APPARATUS = (
     "xref", "label", "object-id", "table", "table-wrap-foot", "disp-formula", "inline-formula",
     "math", "supplementary-material", "ref-list", "permissions", "alt-text",
 )  # fmt: skip
+
+# Reddit's, WordPress's, and the link to the rest.
+_FEED_FOOTER = re.compile(
+    r"submitted by\W[^\n]{0,600}?\[link\][^\n]{0,600}?\[(?:\d+ )?comments?\]"
+    r"|<p>The post <a [^\n]{0,900}? (?:appeared first|first appeared) on [^\n]{0,400}?</p>"
+    r"|(?<=>)(?:Continue reading|Read more)\W{0,9}(?=</a>)"
+)
 
 
 class Kind(NamedTuple):
@@ -23,7 +32,7 @@ class Kind(NamedTuple):
 
 
 def kind_of(root: Element) -> Kind | None:
-    feed = "Feed, {}; text from each one's title and content"
+    feed = "Feed, {}; text from each one's title and content, without its footer"
     if root.tag == "rss" or (root.tag == "rdf" and root.find("channel") is not None):
         return Kind("item", _entry, feed, "item")
     if root.tag == "feed" and root.find("entry") is not None:
@@ -61,7 +70,9 @@ def _authors(names: list[Element], given: str, family: str) -> str:
 def _entry(entry: Element, root: Element) -> Part:
     # A summary repeats the start of the content.
     names = ("encoded", "content", "description", "summary", "group/description")
-    content = next(filter(None, (prose(e) for name in names for e in entry.iterfind(name))), "")
+    # Media RSS has a `content` too, for a picture and its credit.
+    texts = (prose(e) for name in names for e in entry.iterfind(name) if "url" not in e.attrib)
+    content = _FEED_FOOTER.sub("", next(filter(None, texts), ""))
     fields = {
         "title": _first(entry, "title"),
         "author": _first(entry, "creator", "author/name", "author"),
@@ -97,4 +108,5 @@ def _pubmed(record: Element, root: Element) -> Part:
         "journal": _first(record, article + "journal/title"),
     }
     paths = (article + "articletitle", article + "abstract/abstracttext")
-    return Part(_paragraphs(e for path in paths for e in record.iterfind(path)), fields)
+    text = _paragraphs(e for path in paths for e in record.iterfind(path))
+    return Part(without_copyright(text), fields)

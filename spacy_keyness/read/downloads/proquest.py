@@ -53,7 +53,7 @@ def _article(text: str) -> Part:
             values[current] = []
         values.setdefault(current, []).append(paragraph)
     cells = {label: joined(*each) for label, each in values.items()}
-    fields = {name: cells.get(label, "") for name, label in _FIELDS.items()}
+    fields = {name: values.get(label, [""])[0] for name, label in _FIELDS.items()}
     fields["source"] = fields["source"].partition(";")[0]  # The rest is its town.
     dates = (cells.get(f"publication {label}", "") for label in ("date", "year", "info"))
     fields["date"] = next(filter(None, map(date_or_year, dates)), "")

@@ -74,7 +74,7 @@ def shape_of(rows: Iterable[Sequence[str]]) -> Shape | None:
     width = sorted(map(len, first))[len(first) // 2]
     columns = {i: [cell_at(row, i) for row in first] for i in range(width)}
     numeric = [i for i in columns if holds_numbers(first, i)]
-    words = [i for i, column in columns.items() if i not in numeric and has_word(column)]
+    words = [i for i in sorted(columns.keys() - numeric) if has_word(columns[i])]
     counts = [i for i in numeric if not _is_ranks(columns[i], with_ties=len(numeric) > 1)]
     if not words or not counts:
         return None

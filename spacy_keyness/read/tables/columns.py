@@ -85,4 +85,6 @@ def _listed(table: RecordTable, names: list[str]) -> str:
         for name in names[:_MOST_LISTED]
     ]
     more = len(names) - len(shown)
-    return one_line(", ".join(shown)) + f" and {more:,} more" * bool(more)
+    return one_line(
+        ("; " if "," in "".join(shown) else ", ").join(shown)
+    ) + f" and {more:,} more" * bool(more)

@@ -109,7 +109,11 @@ def workbook_grids(file: File) -> list[Grid]:
                 label = f"{file.label} ({name})" if len(workbook.sheet_names) > 1 else file.label
                 rows = partial(_sheet_rows, sheet.to_polars().iter_rows)
                 grids.append(Grid(label, "row", rows, list(islice(rows(), SAMPLE_ROWS)), name))
-    except fastexcel.FastExcelError:
+    except BaseException as error:
+        # A cut .xls file makes the library panic, and that class cannot be imported.
+        is_panic = type(error).__name__ == "PanicException"
+        if not (is_panic or isinstance(error, fastexcel.FastExcelError)):
+            raise
         raise InputError(
             f"{file.label} is damaged, has a password or is no workbook. Save it again as .xlsx."
         ) from None

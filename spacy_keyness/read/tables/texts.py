@@ -111,6 +111,8 @@ def _text_columns(
         return ["text"]
     if export:
         columns = [name for name in (export.title, export.abstract) if name in first]
+    elif "full_text" in first:  # Twitter's, beside the texts that a tweet quotes.
+        columns = ["full_text"]
     else:
         columns = text_candidates(table)
         # In a folder, a table with no text is passed over, whatever its header is.
