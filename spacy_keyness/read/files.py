@@ -21,14 +21,13 @@ from typing import IO, Any
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import own_outputs, user_path
-from spacy_keyness.read.log import Log, one_line
+from spacy_keyness.read.log import PASSED_OVER, Log, one_line
 
 ALWAYS_UNPACKED = 32 * 2**20
 """An archive may unpack to this many bytes, or to MOST_RATIO times its size if that is more."""
 MOST_RATIO = 100
 
 STANDARD_INPUT = "standard input"
-PASSED_OVER = "Passed over as not documents"
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 _COMPRESSIONS: dict[str, Callable[..., Any]] = {

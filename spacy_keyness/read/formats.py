@@ -123,9 +123,10 @@ def format_of(file: File, reading: Reading) -> str:
         return "text"
     if name in ("json", "html") and (reading.options.raw or reading.options.text_column):
         return name  # A messenger's export, as the table or page that it also is.
+    head = reading.head(file) if name in _MAY_BE else ""
     for other in _MAY_BE.get(name, ()):
         entry = FORMATS[other]
-        if entry.recognises and (entry.text or not named) and entry.recognises(reading.head(file)):
+        if entry.recognises and (entry.text or not named) and entry.recognises(head):
             return other
     return name
 

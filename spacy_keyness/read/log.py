@@ -4,12 +4,19 @@ from dataclasses import dataclass, field
 
 from spacy_keyness.errors import InputError
 
+PASSED_OVER = "Passed over as not documents"
 _MOST_NAMED = 5
 _LONGEST_QUOTE = 40
 
 
 class NotDocumentsError(InputError):
     """A file is sound but holds no documents, so that in a folder it is passed over."""
+
+    heading = PASSED_OVER
+
+
+class MayBeListError(NotDocumentsError):
+    heading = "Passed over as perhaps frequency lists (--input-format text reads them)"
 
 
 def quoted(value: str) -> str:

@@ -14,7 +14,6 @@ from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, is_path, user_path
 from spacy_keyness.read.cleaner import cleaned
 from spacy_keyness.read.fields.names import fields_of_names
 from spacy_keyness.read.files import (
-    PASSED_OVER,
     READ_ERRORS,
     STANDARD_INPUT,
     File,
@@ -27,7 +26,7 @@ from spacy_keyness.read.files import (
 from spacy_keyness.read.formats import BY_SUFFIX, FORMATS, format_of
 from spacy_keyness.read.lists.entries import read_list
 from spacy_keyness.read.lists.layouts import find_list
-from spacy_keyness.read.log import Account, Log, NotDocumentsError, one_line
+from spacy_keyness.read.log import PASSED_OVER, Account, Log, NotDocumentsError, one_line
 from spacy_keyness.read.metadata import FileIndex, Metadata
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.parts import read_parts
@@ -135,7 +134,7 @@ def _read_path(source: Any, reading: Reading, stack: ExitStack) -> Documents:
         except (InputError, *READ_ERRORS) as problem:
             error = problem if isinstance(problem, InputError) else unreadable(file.label, problem)
             if isinstance(error, NotDocumentsError) and reading.in_collection and not started:
-                reading.log.add(PASSED_OVER, file.id)
+                reading.log.add(error.heading, file.id)
                 continue
             is_one_of_many = len(files) > 1 and not reading.options.skip_bad
             if is_one_of_many and "--skip-bad" not in str(error):

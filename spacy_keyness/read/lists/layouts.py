@@ -25,7 +25,7 @@ from spacy_keyness.read.lists.shapes import (
     shape_of,
     survey,
 )
-from spacy_keyness.read.log import NotDocumentsError
+from spacy_keyness.read.log import MayBeListError, NotDocumentsError
 from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.grids import SAMPLE_ROWS, Grid, GridRow, delimited_grid, filled
@@ -186,7 +186,7 @@ class _Finder:
             return
         other = "--text-column with a column's name, such as column1"
         other = other if self.is_table else f"--input-format {self.format}"
-        raise (InputError if has_texts and self.is_table else NotDocumentsError)(
+        raise (InputError if has_texts and self.is_table else MayBeListError)(
             f"{self.grid.label} could be a frequency list or could hold text. "
             f"Give --input-format list, or {other}."
         )

@@ -18,6 +18,8 @@ USUAL_NAME = re.compile(
 )
 _MISSING = frozenset(["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n"])
 _MEASURED = 1_000
+_SURELY_PROSE = 8
+"""With more items than a date in words has, they need not be looked at."""
 
 
 def is_missing(cell: str) -> bool:
@@ -28,6 +30,9 @@ def is_missing(cell: str) -> bool:
 def words_in(cell: str) -> float:
     """About how many. In a script without spaces, two characters count as one."""
     start = cell[:_MEASURED]
-    spaced = sum(item.isalpha() or any(map(str.isalpha, item)) for item in start.split())
+    items = start.split()
+    if len(items) > _SURELY_PROSE and items[0].isalpha():
+        return len(items) * len(cell) / len(start)
+    spaced = sum(item.isalpha() or any(map(str.isalpha, item)) for item in items)
     unspaced = 0 if start.isascii() else len(re.findall(UNSPACED, start))
     return max(spaced, unspaced / 2) * len(cell) / (len(start) or 1)

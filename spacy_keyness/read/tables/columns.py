@@ -3,17 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.log import NotDocumentsError, one_line, quoted
 from spacy_keyness.read.tables.cells import LABEL_WORDS, TEXT_NAME, is_missing, words_in
 from spacy_keyness.read.tables.records import RecordTable, columns_of
+from spacy_keyness.running import batches_of
 
 _ABOUT_A_TEXT = re.compile(
     r"(?:.*[ _.])?(?:title|titel|titre|t[ií]tulo|titolo|headline|subject|name|author|speaker"
     r"|source|reference|citation|affiliation|address|location|keyword|tag|date|time)(?:e?s)?"
 )
 _MOST_LISTED = 20
+_BATCH_CELLS = 5_000
 
 
 @dataclass
@@ -66,14 +69,15 @@ def no_one_column(table: RecordTable, candidates: list[str]) -> InputError:
 
 def _measured(table: RecordTable) -> dict[str, _Column]:
     columns: dict[str, _Column] = defaultdict(_Column)
-    for record in table.look_ahead():
-        for name, cell in record.items():
+    for batch in batches_of(table.look_ahead(), len, _BATCH_CELLS):
+        # Most columns have few values, so each is measured once.
+        for (name, cell), times in Counter(chain.from_iterable(map(dict.items, batch))).items():
             column = columns[name]
             if cell.strip() and not is_missing(cell):
-                column.cells += 1
-                column.words += (words := words_in(cell))
+                column.cells += times
+                column.words += times * (words := words_in(cell))
                 if words > LABEL_WORDS:
-                    column.long_cells[hash(cell)] += 1
+                    column.long_cells[hash(cell)] += times
     return columns
 
 

@@ -71,6 +71,11 @@ def _guess(grid: Grid, top: Sequence[GridRow], wanted: Collection[str]) -> Heade
     for index in naming:
         if widths[index] > max([1, *widths[:index]]) and not _is_comment(top[index]):
             return _header_at(top[index], index)
+    # The usual case needs no pass over the rows.
+    named = [n for n, cells in top if any(_is_usual(cell, wanted) for cell in cells)]
+    names = {field_name(cell) for cell in top[0][1] if _is_usual(cell, wanted)}
+    if len(names) > 1 and named == [top[0][0]] and widths[0] == max(widths):
+        return _header_at(top[0], 0)
     # A title has one cell, or fewer than the usual row.
     usual = median_high(filled(cells) for _, cells in until_error(grid.rows()))
     full = (
@@ -96,7 +101,7 @@ def _guess(grid: Grid, top: Sequence[GridRow], wanted: Collection[str]) -> Heade
         doubt = f"{grid.unit} {header.number} could be the header or a document."
         return replace(header, doubt=_with_remedy(doubt, grid, header.number))
     # A title may be as wide as the table, so a usual name counts wherever it stands.
-    named = [n for n, cells in top[start:] if any(_is_usual(cell, wanted) for cell in cells)]
+    named = [number for number in named if number >= top[start][0]]
     if len(named) == 1 and header.number < named[0] <= top[: start + 3][-1][0]:
         doubt = f"the header could be {grid.unit} {header.number} or {grid.unit} {named[0]}."
         return replace(header, doubt=_with_remedy(doubt, grid))

@@ -22,7 +22,10 @@ _SENTENCE_END = re.compile(r"""(?<!\S)[.!?]+[/_]\S+(?:\s+["')’”]+[/_]\S+)*\s
 
 def is_word_tag(head: str) -> bool:
     """Whether every item at the start has a tag. The first three tell most files apart."""
-    first = _NOT_TOKENS.sub(" ", head[:1_000]).split(None, 3)[:3]
+    start = head[:1_000]
+    if "/" not in start and "_" not in start:
+        return False
+    first = _NOT_TOKENS.sub(" ", start).split(None, 3)[:3]
     return sum("/" in item or "_" in item for item in first) > 1 and _layout(head) is not None
 
 
