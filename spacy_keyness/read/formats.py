@@ -131,11 +131,22 @@ def format_of(file: File, reading: Reading) -> str:
     return name
 
 
-def wrapping_of(text: str, file: File, reading: Reading) -> Format | None:
-    """The download or transcript that a file's text is, if any."""
+def wrapping_of(text: str, file: File, reading: Reading, *, in_book: bool = False) -> Format | None:
+    """The download or transcript that a file's text is, if any. A book may be a play in turn."""
     options = reading.options
     if options.raw:
         return None
+    if in_book:
+        if options.input_format or options.split:
+            return FORMATS["transcript"] if options.input_format == "transcript" else None
+        if transcript.is_transcript(text):
+            return FORMATS["transcript"]
+        if transcript.has_dialogue(text):
+            heading = "Read as one text (--input-format transcript reads a play by speaker)"
+            reading.log.add(heading, file.id)
+        return None
+    if options.input_format == "transcript" and gutenberg.is_gutenberg(text):
+        return FORMATS["gutenberg"]
     if (named := FORMATS[options.input_format or BY_SUFFIX.get(file.suffix, "text")]).unwrap:
         return named
     if options.input_format:

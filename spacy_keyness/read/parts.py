@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from spacy_keyness.read.files import File
-from spacy_keyness.read.formats import Format, wrapping_of
+from spacy_keyness.read.formats import FORMATS, Format, wrapping_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.types import CONVERSATION, Part, TextDocument
 
@@ -39,9 +39,17 @@ def _parts(file: File, entry: Format, reading: Reading) -> Iterable[Part]:
     if entry.parts:
         return entry.parts(file, reading)
     assert entry.text is not None
-    whole = entry.text(file, reading)
-    wrapping = wrapping_of(whole.text, file, reading)
+    return _unwrapped(entry.text(file, reading), file, reading)
+
+
+def _unwrapped(whole: Part, file: File, reading: Reading, in_book: bool = False) -> Iterator[Part]:
+    wrapping = wrapping_of(whole.text, file, reading, in_book=in_book)
     if wrapping is None or wrapping.unwrap is None:
-        return [whole]
-    parts = wrapping.unwrap(whole.text, file, reading)
-    return (Part(text, {**whole.record, **record}) for text, record in parts)
+        yield whole
+        return
+    for text, record in wrapping.unwrap(whole.text, file, reading):
+        part = Part(text, {**whole.record, **record})
+        if wrapping is FORMATS["gutenberg"]:
+            yield from _unwrapped(part, file, reading, in_book=True)
+        else:
+            yield part

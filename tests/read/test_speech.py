@@ -134,6 +134,7 @@ def test_directions_go_and_parentheses_stay(said, written, words):
 
 
 PARAGRAPH = "We sailed at dawn, and you could see the coast for miles. " * 40 + "\n\n"
+PLAY = f"Ida.  {ASKED}\n\nRolf.  {ANSWERED}\n\n" * 4
 PROSE = {
     "headers": "Title: Ferries\nWriter: Ida Vance\nDesk: News\n\n" + PARAGRAPH,
     "e-mails": "From: Ida\nTo: Rolf\nSubject: Ferry?\n\nAre you there?\n\nIda\n\n" * 4,
@@ -148,6 +149,13 @@ PROSE = {
     "catalogue": "Boat: Tern\nPort: Leith\nCrew: four\n\n" * 5,
     "verses": "John 3:16\nI tell you.\n\nMark 4:11\nYou know.\n\n" * 3,
     "log": "[2021-03-14 10:10:10] INFO: started\n[2021-03-14 10:10:11] ERROR: failed\n" * 3,
+    "stanzas": "ODES\n\n" + "".join(f"{n}\nI miss you.\n\n" for n in ["I", "II", "III"] * 4),
+    "poems": "".join(f"{n}\nI miss you.\n\n" for n in ["DAWN", "DUSK", "RAIN", "SNOW", "FOG"] * 3),
+    "one poem for two voices": f"HE\n{ASKED}\n\nSHE\n{ANSWERED}\n\n" * 4 + "I miss you,\n" * 40,
+    "novel with a scene": f"SCENE I.\n\n{PLAY}{PARAGRAPH * 3}",
+    "numbered verses": "".join(f"1:1{n} I tell you.\n\n" for n in range(8)),
+    "agenda": "".join(f"09:{n}0 We meet.\n\n" for n in range(6)),
+    "chapters of a video": "".join(f"0:{n}0 Boats\n" for n in range(6)) + PARAGRAPH,
     "diary": "14/03/2021, 10:10 - Went out\n14/03/2021, 11:10 - Came home\n",
 }
 
@@ -157,6 +165,70 @@ def test_prose_is_untouched(read, write, kind):
     path = write("t.txt", PROSE[kind])
     found = read(path)
     assert (found.texts, found.choices) == (read(path, raw=True).texts, [])
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_verse_with_a_colon_is_no_label(said, gap):
+    verse = "Yours, if you ask: and so farewell."
+    expected = [("IDA", ASKED), ("First Sailor", ANSWERED)] * 3 + [("IDA", verse)]
+    assert said(gap.join(f"{name}:\n{words}" for name, words in expected)) == expected
+
+
+def test_where_turns_are_paragraphs_no_label_stands_inside_one(said):
+    text = f"Ida:\n{ASKED}\n\nRolf:\nI moored it.\nCome, sir: Look.\n\n" * 3
+    assert said(text) == [("Ida", ASKED), ("Rolf", "I moored it. Come, sir: Look.")] * 3
+
+
+def gutenberg(body):
+    return (
+        "The Project Gutenberg EBook of Tides\n\nTitle: Tides\n\n"
+        f"*** START OF THE PROJECT GUTENBERG EBOOK TIDES ***\n\n{body}\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK TIDES ***\n\nYou may copy it.\n"
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"input_format": "transcript"}])
+@pytest.mark.parametrize("names", [("IDA", "THE OLD MAN"), ("Ida", "Lady Tane")])
+@pytest.mark.parametrize("layout", ["{}.  {}", "{}.\n{}", "{} [rising,\nslowly] {}", "{}: {}"])
+def test_a_gutenberg_play_is_read_by_speaker(read, write, layout, names, options):
+    turns = list(zip(names, [ASKED, ANSWERED], strict=True)) * 4
+    act = "".join(layout.format(*turn) + "\n\n" for turn in turns)
+    cast = layout.format(names[0], "A Pilot")
+    body = f"{PARAGRAPH * 3}{cast}\n\nACT I\n\n{act}SECOND ACT\n\n{act * 20}* * *\n\nIt sank.\n"
+    found = read(write("t.txt", gutenberg(body)), **options)
+    parts = [(f.get("speaker"), text) for f, text in zip(found.fields, found.texts, strict=True)]
+    assert parts[0][0] is None
+    assert parts[1:] == [*turns * 21, (None, "It sank.")]
+    assert {fields["title"] for fields in found.fields} == {"Tides"}
+
+
+def test_a_book_that_may_be_a_play_names_the_option(read, write):
+    path = write("t.txt", gutenberg(PLAY))
+    found = read(path)
+    assert len(found.texts) == 1
+    assert "--input-format transcript" in found.said
+    assert read(path, input_format="transcript").texts == [ASKED, ANSWERED] * 4
+
+
+def test_a_book_can_stay_whole(read, write):
+    assert (
+        len(read(write("t.txt", gutenberg(f"ACT I\n\n{PLAY}")), input_format="gutenberg").ids) == 1
+    )
+    novel = read(write("t.txt", gutenberg(PROSE["novel with a scene"])))
+    assert (len(novel.texts), "transcript" in novel.said) == (1, False)
+
+
+@pytest.mark.parametrize("options", [{}, {"input_format": "transcript"}])
+@pytest.mark.parametrize("stamp", ["00:00:0{} ", "[0:0{}] ", "0:0{}\n", "[Time 0:00:0{}]\n\n"])
+def test_running_times_with_no_speakers_are_not_words(said, stamp, options):
+    lines = ["We sail at 10:30.", "```\nslide title: Tides\n```", "Why? [Man: Louder]", "Look: so."]
+    text = "".join(f"{stamp.format(n)}\n{line}\n\n" for n, line in enumerate(lines))
+    assert said(text, **options) == [(None, "We sail at 10:30.\nWhy?\nLook: so.")]
+
+
+def test_a_sentence_runs_on_past_a_time(said):
+    text = "".join(f"00:00:0{n} {line}\n\n" for n, line in enumerate(["We", "sail.", "So", "Go."]))
+    assert said(text) == [(None, "We sail.\nSo\nGo.")]
 
 
 def test_a_transcript_can_be_forced(said):
@@ -350,6 +422,8 @@ SAMPLES = EXPORTS | {
     "a.vtt": VTT,
     "a.srt": srt("- IDA: <i>Hi</i> [sighs]", "Ho."),
     "chat.txt": "[14/03/21, 10:10:00] Ida: \u200eimage omitted\n14/03/21, 10:11 - Rolf: Hi\n" * 2,
+    "play.txt": gutenberg(f"ACT I\n\n{PLAY}"),
+    "times.txt": "".join(f"00:00:0{n} We sail.\n```\nx\n```\n" for n in range(6)),
     "talk.txt": "A Title\n" + "MR. LEE (on air): Why? (pause)\n[Ida] 10:00:01\nI see.\n" * 3,
 }
 
@@ -369,7 +443,7 @@ def test_damaged_files_are_read_or_refused(read, write, name):
             assert "\n" not in str(error)
 
 
-@pytest.mark.parametrize("name", ["a.vtt", "chat.txt", "talk.txt"])
+@pytest.mark.parametrize("name", ["a.vtt", "chat.txt", "talk.txt", "times.txt"])
 def test_long_runs_take_linear_time(read, write, name):
     runs = "".join(piece * 20_000 + "\n" for piece in [" ", "\n", "(", "[", "<v ", "A ", "\u200e"])
     start = time.process_time()

@@ -44,7 +44,13 @@ OWN_LINE = (
     r"\n(?=[^\n]{2,90}+$)(?:(?=[^a-z\n(]++(?:\(|$))|(?<![^\n]\n)(?![^\n]*\. *$))[ \t]{0,40}+"
     rf"{_BOLD}(?P<name>{_NAME}{_REMARK}){_BOLD}[ \t]{{0,8}}$"
 )
-SHAPES = (COLON, FULL_STOP, OWN_LINE)
+PLAY = (
+    # A paragraph opens with "Lady Bracknell." or "HIGGINS [aside]".
+    r"\n(?<![^\n]\n)[ \t]{0,24}+_?(?P<name>(?:(?i:mrs?|dr|st|rev)\. )?+"
+    r"[^\W\d_a-z][\w'’-]{1,30}+(?: (?:and|of|[^\W_a-z][\w'’-]{0,30}+)){0,3})"
+    r"(?:_?\._?(?=\s)|_?(?= [\[(]))"
+)
+SHAPES = (COLON, FULL_STOP, OWN_LINE, PLAY)
 
 _PARTICLES = re.compile(r"(?:v[ao]n|de[lnr]?|d[aiou]s?|l[ae]|al|bin|ter|of|the|and|&)|d['’].*")
 _NUMBERED = re.compile(r"(?:speaker|spk)[ _]?\d+", re.I)
@@ -64,16 +70,17 @@ _HEADINGS = frozenset(
     issue item keywords language lemma length license link location meaning method methods
     moderators myth name nb new no note notes notice objective old one options original output
     overview panelists parameters part participants phone place premise preparation present problem
-    proof proposition pros ps published purpose raises re reason references remark removed response
-    result results returns rule scene second section sent serves solution source spanish speakers
-    status step steps subject summary symptom syntax table tags task term text theorem third three
-    time tip tips title to todo topic total traceback transcript translation true two type update
-    url usage value verse version warn warning witnesses wrong yes yield
+    proof proposition pros ps published purpose raises re reason references refrain remark removed
+    response result results returns rule scene second section sent serves solution source spanish
+    speakers status step steps subject summary symptom syntax table tags task term text theorem
+    third three time tip tips title to todo topic total traceback transcript translation true two
+    type update url usage value verse version warn warning witnesses wrong yes yield
     anmerkung beispiel betreff datum hinweis ort quelle thema titel zubereitung zutaten
     auteur exemple ingrédients lieu objet préparation remarque titre
     asunto autor ejemplo fecha fuente ingredientes lugar nota preparación título
     """.split()  # noqa: SIM905
 )
+_NO_NAME = re.compile(r"(?:[IVX]+|(?:Enter|Exit|Exeunt)\b.*)")
 _ASKING = re.compile(r"(?:q|a|question|answer|frage|antwort|pregunta|respuesta|réponse) ?\d*", re.I)
 _ASIDE = re.compile(r" ?[(\[].*|, .*")
 _MANNER = re.compile(r" ?[(\[](?:[a-z]|CONT|V\.?O\b|O\.?[SC]\b|O(?:N|FF|VER)\b|THROUGH).*")
@@ -123,7 +130,9 @@ def labels_in(text: str, shape: str = COLON) -> Iterator[Label]:
 
 
 def is_heading(name: str) -> bool:
-    """Such as "Note", "Step 2" or "Prep Time"."""
+    """Such as "Note", "Step 2", "Prep Time" or a stanza's number."""
+    if _NO_NAME.fullmatch(name):
+        return True
     words = re.findall(r"[^\W\d_]+", re.sub(r" [IVX]+$", "", name).lower())
     return bool(words) and words[-1] in _HEADINGS and not _PERSON.match(name)
 

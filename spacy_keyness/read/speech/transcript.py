@@ -1,9 +1,9 @@
-"""Debates, interviews, hearings and meetings, in which a label names each speaker."""
+"""Debates, interviews, hearings, meetings and plays, in which a label names each speaker."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby, pairwise
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
@@ -11,13 +11,16 @@ from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.speech.conversation import state_left_out, turn_parts
 from spacy_keyness.read.speech.directions import without_directions
 from spacy_keyness.read.speech.labels import (
+    COLON,
     FULL_STOP,
     OWN_LINE,
+    PLAY,
     SHAPES,
     Label,
     is_heading,
     labels_in,
 )
+from spacy_keyness.read.speech.monologue import first_time, monologue
 from spacy_keyness.read.types import Part
 
 _TITLE_BLOCK = 5_000
@@ -29,6 +32,13 @@ _SENTENCE_END = re.compile(r"[.?!…。？！][\"”’)*_]{0,2}\Z")
 _ADDRESS = re.compile(r"[?？؟](?!\w)|\b(?:I|(?i:we|you|ich|wir|je|nous|yo|io|ik|eu|я))\b|[我你]")
 _LONG_TURN = 1_500
 _CALL = 100
+_EXCHANGE = 6
+_ACT = re.compile(
+    r"\n[ \t]{0,40}+(?:(?:[A-Z]{4,8} )?(?:ACT[EO]?|AKT|AUFZUG|ATTO|E?SC[EÈ]N[EA])"
+    r"(?: [A-Z\d]{1,8})?|(?:Act|Scene) [IVX\d]{1,5})(?:[.:]|[ \t]{0,8}$)",
+    re.M,
+)
+_BREAK = re.compile(rf"{_ACT.pattern}|\n[ \t]{{0,40}}+(?:\* {{0,9}}){{3,80}}$", re.M)
 _HEARING = re.compile(r"\[(?:House|Senate|Joint)[\w ,]{0,30} Hearing[^\n]{0,40}\n\[From the U")
 """As Congress prints them, with pages of members and contents above the first label."""
 _SERVICE_LINE = re.compile(
@@ -39,15 +49,24 @@ _SERVICE_LINE = re.compile(
 
 
 def is_transcript(text: str) -> bool:
-    return _shape_of(text) is not None
+    return _shape_of(text) is not None or first_time(text) is not None
+
+
+def has_dialogue(text: str) -> bool:
+    """Whether it may be a play, though that is not plain."""
+    return any(_talks_throughout(text, shape) for shape in SHAPES)
 
 
 def turns(text: str, file: File, reading: Reading) -> list[Part]:
-    shape = _shape_of(text)
-    if shape:
-        labels = _labels(text, shape)
-    else:  # The user says that it is one.
-        labels = max((_labels(text, shape, forced=True) for shape in SHAPES), key=len)
+    known = _shape_of(text)
+    found = {shape: _labels(text, shape, not known) for shape in ([known] if known else SHAPES)}
+    shape, labels = max(found.items(), key=lambda pair: len(pair[1]))
+    if not known and (start := first_time(text)) is not None:
+        is_labelled = labels and labels[0].start <= start and not is_heading(labels[0].name)
+        if not (is_labelled and reading.options.input_format):
+            return [monologue(text, reading)]
+    if (act := _first_act(text, shape)) is not None:  # The cast is listed above it.
+        labels = [label for label in labels if label.start > act]
     if not labels:
         raise InputError(
             f"{file.label} has no speaker labels such as 'NAME:'. Leave out --input-format, "
@@ -56,11 +75,13 @@ def turns(text: str, file: File, reading: Reading) -> list[Part]:
     prose, titles = _above(text[: labels[0].start])
     said, directions = [], 0
     written = ["", *(label.written for label in labels)]
-    for label, words in zip(written, [prose, *_texts(text, labels)], strict=True):
-        words, notices = _SERVICE_LINE.subn("", words)
-        words, count = without_directions(words)
-        said.append((label, words))
-        directions += notices + count
+    for label, turn in zip(written, [prose, *_texts(text, labels)], strict=True):
+        # In a play, what follows a heading or a row of stars is nobody's speech.
+        for index, piece in enumerate([turn] if act is None else _BREAK.split(turn)):
+            words, notices = _SERVICE_LINE.subn("", piece)
+            words, count = without_directions(words)
+            said.append(("" if index else label, words))
+            directions += notices + count + bool(index)
     parts = list(turn_parts(said, "\n\n", file, reading))
     reading.log.state("transcript, {}; speaker labels left out", "--raw", len(parts), "turn")
     state_left_out("{} above the first speaker left out", titles, "title line", reading)
@@ -74,17 +95,58 @@ def _shape_of(text: str) -> str | None:
     top, opening = text[start : start + _TITLE_BLOCK], text[start : start + _OPENING]
     if _HEARING.search(top, 0, 500) and _labels(opening, FULL_STOP):
         return FULL_STOP
-    for shape in SHAPES:
+    plays = (shape for shape in SHAPES if _first_act(text, shape) is not None)
+    if _ACT.search("\n" + opening) and (fit := [s for s in plays if _talks_throughout(text, s)]):
+        return max(fit, key=lambda shape: len(_labels(opening, shape)))
+    for shape in (COLON, FULL_STOP, OWN_LINE):
         if any(label.is_name or label.timed for label in labels_in(top, shape)):
             labels = _labels(opening, shape)
-            if labels and labels[0].start < _TITLE_BLOCK and _is_talk(opening, labels, shape):
+            if labels and labels[0].start < _TITLE_BLOCK and _is_talk(text, labels, shape):
                 return shape
     return None
 
 
-def _is_talk(text: str, labels: Sequence[Label], shape: str) -> bool:
+def _exchanges(text: str, shape: str) -> Iterator[Sequence[Label]]:
+    """Unbroken runs of short turns, in which speakers come back and address each other."""
+    labels = [label for label in labels_in(text, shape) if label.is_name or label.timed]
+    names, texts = [label.name for label in labels], _texts(text, labels)
+    for start in range(len(labels) - _EXCHANGE + 1):
+        run = slice(start, start + _EXCHANGE)
+        if (
+            len(set(names[run])) <= _EXCHANGE - 2
+            and all(a != b for a, b in pairwise(names[run]))
+            and all(0 < len(words.strip()) < _LONG_TURN for words in texts[run])
+            and not any(map(is_heading, names[run]))
+            and len(set(compress(names[run], map(_addresses, texts[run])))) > 1
+        ):
+            yield labels[run]
+
+
+def _talks_throughout(text: str, shape: str) -> bool:
+    """Whether there is an exchange in the opening, and one in the second half."""
+    middle = len(text) // 2
+    start = max(0, middle - _TITLE_BLOCK)
+    later = _exchanges(text[start : middle + _OPENING], shape)
+    return any(_exchanges(text[:_OPENING], shape)) and any(
+        start + run[-1].start >= middle for run in later
+    )
+
+
+def _first_act(text: str, shape: str) -> int | None:
+    """Where the first heading of an act or scene stands, below which someone speaks twice."""
+    starts = [act.start() for act in _ACT.finditer("\n" + text[:_OPENING])]
+    for start, end in pairwise([*starts, _OPENING]):
+        labels = labels_in(text[start:end], shape)
+        names = [label.name for label in labels if label.is_name and not is_heading(label.name)]
+        if len(set(names)) < len(names):
+            return start
+    return None
+
+
+def _is_talk(whole: str, labels: Sequence[Label], shape: str) -> bool:
     if len(labels) < 2:
         return False
+    text = whole[:_OPENING]
     texts = _texts(text, labels)
     # Talk asks, or says "I" and "you". Forms, logs and glossaries seldom do.
     addressing = sum(map(_addresses, texts))
@@ -96,10 +158,10 @@ def _is_talk(text: str, labels: Sequence[Label], shape: str) -> bool:
     first = labels[0]
     may_be_text = len(texts[0]) > _LONG_TURN and not (first.in_capitals or first.is_role)
     if may_be_text or shape is OWN_LINE or _above(text[: labels[0].start])[0]:
-        # It may be a paper that quotes a dialogue, or a novel with a narrator to each chapter.
-        lengths = sorted(map(len, texts))
-        is_lively = lengths[len(lengths) // 2] < _LONG_TURN and lengths[-1] * 3 < len(text)
-        return is_lively and addressing * 3 > len(labels) > 4 and "```" not in text
+        # It may be a paper that quotes a dialogue, or a book of poems with a title to each.
+        names = {label.name for label in labels}
+        closes = any(label.name in names for label in labels_in(whole[-_TITLE_BLOCK:], shape))
+        return closes and "```" not in text and _talks_throughout(whole, shape)
     if labels[0].is_role or labels[1].is_role or addressing * 5 >= len(labels):
         return True
     is_pair = len({label.name for label in labels}) == 2 < len(labels) // 2
@@ -152,7 +214,9 @@ def _labels(text: str, shape: str, forced: bool = False) -> list[Label]:
         and (
             shape is not OWN_LINE or uses[label.name] > 1 or text[label.end : label.end + 2].strip()
         )
+        and (shape is not PLAY or uses[label.name] > 1 or _is_cue(text, label))
     ]
+    found = _without_verses(text, found) if shape is COLON else found
     # Where the speakers are in capitals or have times, "Remember:" is none of them.
     regular = [label for label in found if uses[label.name] > 2 and not label.is_q_or_a]
     capitals = bool(regular) and all(label.in_capitals for label in regular)
@@ -163,6 +227,7 @@ def _labels(text: str, shape: str, forced: bool = False) -> list[Label]:
         if label.timed
         or (label.in_capitals and not timed)
         or label.is_q_or_a
+        or shape is PLAY
         or uses[label.name] > 2
         or not (timed or capitals or _runs_on(text, label))
     ]
@@ -175,10 +240,37 @@ def _labels(text: str, shape: str, forced: bool = False) -> list[Label]:
     return found if forced else []
 
 
+def _is_cue(text: str, label: Label) -> bool:
+    """Whether a play's label that comes once is more than a short sentence."""
+    return label.name.isupper() or text[label.end : label.end + 4].lstrip().startswith("[")
+
+
+def _without_verses(text: str, labels: list[Label]) -> list[Label]:
+    """Without lines like "Yours, if you talk of tails:" that stand inside a turn."""
+    if not labels:
+        return labels
+    opening = [label for label in labels if not _line_above(text, label).strip()]
+    uses, openings = (Counter(label.name for label in each) for each in (labels, opening))
+    chief, count = uses.most_common(1)[0]
+    in_paragraphs = openings[chief] == count > 2
+    # Nobody's turn is empty, so the line below a bare label is words.
+    starts = {label.end + 1 for label in labels}
+    placed = opening if in_paragraphs else [label for label in labels if label.start not in starts]
+    names = {label.name for label in placed}
+    return [
+        label
+        for label in labels
+        if label.name in names or label.timed or label.is_q_or_a or label.name[:3].isupper()
+    ]
+
+
+def _line_above(text: str, label: Label) -> str:
+    return "".join(text[max(0, label.start - 100) : label.start].split("\n")[-2:-1])
+
+
 def _runs_on(text: str, label: Label) -> bool:
     """Whether a sentence was merely wrapped before it, as in "the people of / France: they"."""
-    above = text[max(0, label.start - 100) : label.start].split("\n")[-2:-1]
-    return bool(above) and above[0][-1:].islower() and text[label.end : label.end + 2].islower()
+    return _line_above(text, label)[-1:].islower() and text[label.end : label.end + 2].islower()
 
 
 def _texts(text: str, labels: Sequence[Label]) -> list[str]:
@@ -194,10 +286,8 @@ def _above(text: str) -> tuple[str, int]:
     kept: list[str] = []
     for line, following in pairwise([*lines, ""]):
         wrapped = following[:1].islower() and _is_prose(f"{line} {following}")
-        ends = (
-            kept and kept[-1] and not _SENTENCE_END.search(kept[-1]) and _SENTENCE_END.search(line)
-        )
-        if _is_prose(line) or wrapped or ends:
+        goes_on = kept and kept[-1] and not _SENTENCE_END.search(kept[-1][-3:])
+        if _is_prose(line) or wrapped or goes_on:
             kept.append(line.strip())
         else:
             kept.append("")
