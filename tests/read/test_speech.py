@@ -221,7 +221,12 @@ def test_a_book_can_stay_whole(read, write):
 @pytest.mark.parametrize("options", [{}, {"input_format": "transcript"}])
 @pytest.mark.parametrize("stamp", ["00:00:0{} ", "[0:0{}] ", "0:0{}\n", "[Time 0:00:0{}]\n\n"])
 def test_running_times_with_no_speakers_are_not_words(said, stamp, options):
-    lines = ["We sail at 10:30.", "```\nslide title: Tides\n```", "Why? [Man: Louder]", "Look: so."]
+    lines = [
+        "We sail at 10:30.",
+        "```\nslide title: Tides\n```",
+        "Audience: Why? [Hm]",
+        "Look: so.",
+    ]
     text = "".join(f"{stamp.format(n)}\n{line}\n\n" for n, line in enumerate(lines))
     assert said(text, **options) == [(None, "We sail at 10:30.\nWhy?\nLook: so.")]
 

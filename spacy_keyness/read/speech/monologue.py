@@ -11,6 +11,7 @@ from spacy_keyness.read.types import Part
 _TIME = re.compile(rf"\n(?:[\[(](?:Time )?)?({CLOCK})[\])]?(?=\s)")
 _TITLE_BLOCK = 2_000
 _SLIDE = re.compile(r"^```[^\n`]*+\n(?:(?!```).*+\n)*+```", re.M)
+_FLOOR = re.compile(r"^ {0,8}(?:Audience(?: member)?|Question|Q)(?: \d+)?:", re.M | re.I)
 _SPLIT_SENTENCE = re.compile(r"(?<=[\w,])\n\n +(?=[a-z])")
 
 
@@ -32,8 +33,10 @@ def first_time(text: str) -> int | None:
 def monologue(text: str, reading: Reading) -> Part:
     text, slides = _SLIDE.subn("", text)
     text, times = _TIME.subn("\n ", "\n" + text)
+    text, calls = _FLOOR.subn("", text)
     text, directions = without_directions(text)
     reading.log.state("transcript with no speakers; {} left out", "--raw", times, "time")
     state_left_out("{} left out, times among them", directions, "stage direction", reading)
     state_left_out("{} of slides or code left out", slides, "fenced block", reading)
+    state_left_out("{} of the audience left out", calls, "label", reading)
     return Part(_SPLIT_SENTENCE.sub(" ", text))
