@@ -80,7 +80,7 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
                 if (mended := mend_mojibake(text)) != text:
                     log.state("UTF-8 inside Windows-1252 mended", "--raw")
                 text = mended
-            elif encoding == "utf_8" and not text.isascii() and _STRAY.search(text):
+            elif encoding == "utf_8" and _has_strays(text):
                 log.add("Read as UTF-8, though some bytes are not", file.label)
                 text = _STRAY.sub(lambda stray: _stray_text(stray[0], options.lang), text)
             if last:
@@ -118,6 +118,14 @@ def _encoding_of(data: bytes, start: bytes, lang: str | None) -> str:
 
 def _code_page(lang: str | None) -> str:
     return _CODE_PAGES.get(re.split("[-_]", (lang or "en").lower())[0], "cp1252")
+
+
+def _has_strays(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeError:
+        return True
+    return False
 
 
 def _stray_text(stray: str, lang: str | None) -> str:

@@ -20,7 +20,7 @@ _IN_CAPITALS = re.compile(r"[A-Z]Ã[”’»®™\xa0]")
 
 def mend_mojibake(text: str) -> str:
     """Word by word, since a text is often garbled only in part."""
-    if text.isascii():
+    if text.isascii() or not _may_be_garbled(text):
         return text
     pieces, done = [], 0
     while suspect := _SUSPECT.search(text, done):
@@ -31,6 +31,12 @@ def mend_mojibake(text: str) -> str:
         pieces += [text[done:start], _mended(text[start : word.end()])]
         done = word.end()
     return "".join([*pieces, text[done:]])
+
+
+def _may_be_garbled(text: str) -> bool:
+    """Many times quicker than the pattern, for English with only curly quotes and dashes."""
+    encoded = text.encode(errors="ignore")
+    return 0xC2 in encoded or 0xC3 in encoded or "‚" in text or "√" in text or "Ђ" in text
 
 
 @lru_cache(maxsize=2**14)

@@ -92,6 +92,8 @@ class FieldMaker:
 
     def _from_parts(self, fields: dict[str, str], place: str) -> dict[str, str]:
         year, month = fields.get("year", ""), fields.get("month", "")
+        if not (year or month):
+            return {}
         if re.fullmatch(r"[1-9][0-9]{3}-(?:0[1-9]|1[0-2])", month) and year in ("", month[:4]):
             year, month = month.split("-")
         date = date_from_parts(year, month, fields.get("day", ""))
