@@ -7,7 +7,7 @@ setup: .venv/.ready
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
 	$(BIN)/keyness install-model en_core_web_sm
 	touch $@
 
@@ -25,12 +25,13 @@ setup: .venv/.ready
 demo: .venv/.ready
 	$(BIN)/keyness demo --report demo-report.html
 
+# The workers fill the cores, so BLAS's own threads would only spin.
 test: .venv/.languages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 benchmark: .venv/peers/.ready
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -55,6 +55,8 @@ class Expression:
 
     def split(self, whole: Part) -> Iterator[Part]:
         """What follows each match, with its named groups; first, any text before them all."""
+        if (anywhere := self._compiled.match("\0\0", 1)) and not anywhere[0]:
+            raise OptionError(f"{self._flag} {self} matches at every character. Narrow it.")
         record, done, is_matched = whole.record, 0, False
         for found in self._find(whole.text):
             if is_matched or whole.text[: found.start()].strip():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from spacy_keyness.errors import OptionError
 from spacy_keyness.read.documents import epub, html, odt, pdf, plain, rtf, word, xml
 from spacy_keyness.read.downloads import (
     factiva,
@@ -135,6 +136,8 @@ def wrapping_of(text: str, file: File, reading: Reading, *, in_book: bool = Fals
     """The download or transcript that a file's text is, if any. A book may be a play in turn."""
     options = reading.options
     if options.raw:
+        if FORMATS[options.input_format or "text"].unwrap:
+            raise OptionError(f"--raw undoes --input-format {options.input_format}. Give only one.")
         return None
     if in_book:
         if options.input_format or options.split:

@@ -127,6 +127,12 @@ def test_split_gives_documents_and_fields(read, write):
         sk.info(path, split="^CHAPTER", tags=False)
 
 
+@pytest.mark.parametrize("options", [{"split": "x?"}, {"raw": True, "input_format": "nexis"}])
+def test_options_that_make_no_sense_are_refused(read, write, options):
+    with pytest.raises(sk.OptionError):
+        read(write("a.txt", "Boats came."), **options)
+
+
 def test_ignore_leaves_out_matches_in_files_and_cells(read, write):
     path = write("a.csv", "text\nRT @ann: boats[1]came\n")
     found = read(path, ignore=[r"^RT @\w+:", r"\[\d+\]", "zebra"])
