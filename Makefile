@@ -7,7 +7,7 @@ setup: .venv/.ready
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	$(BIN)/keyness install-model en_core_web_sm
 	touch $@
 
@@ -27,6 +27,7 @@ demo: .venv/.ready
 
 # The workers fill the cores, so BLAS's own threads would only spin.
 test: .venv/.languages
+	$(BIN)/python -m compileall -q spacy_keyness
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports

@@ -13,7 +13,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -78,6 +78,17 @@ def unreadable(label: str, error: Exception) -> InputError:
     return InputError(f"{label} is damaged or is not what its name says ({one_line(error)}).")
 
 
+@contextmanager
+def unzipping(label: str) -> Iterator[None]:
+    """A damaged zip file makes the library raise more than its own error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*READ_ERRORS, ValueError, RuntimeError) as error:
+        raise unreadable(label, error) from None
+
+
 def is_collection(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
@@ -108,7 +119,7 @@ def office_package(file: File) -> io.BytesIO:
     """The bytes of a Word or Excel file, once it is known to be within an archive's limit."""
     data = io.BytesIO(file.read())
     if zipfile.is_zipfile(data):
-        with zipfile.ZipFile(data) as archive:
+        with unzipping(file.label), zipfile.ZipFile(data) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         check_unpacked_size(file.label, unpacked, len(data.getbuffer()))
     data.seek(0)
@@ -230,10 +241,8 @@ class _Archives:
         stack.callback(self._close)
 
     def members(self, path: str, prefix: str) -> list[File]:
-        try:
+        with unzipping(path):
             members = self._archive(path).infolist()
-        except READ_ERRORS as error:
-            raise unreadable(path, error) from None
         check_unpacked_size(
             path, sum(member.file_size for member in members), Path(path).stat().st_size
         )
@@ -261,12 +270,13 @@ class _Archives:
     def _open(self, path: str, member: zipfile.ZipInfo, label: str) -> IO[bytes]:
         if _suffix(member.filename) in _PACKED:
             raise InputError(f"{label} is an archive inside an archive. Unpack the outer one.")
-        try:
-            return self._archive(path).open(member)
-        except (RuntimeError, NotImplementedError):
-            raise InputError(
-                f"{label} has a password or an unusual compression. Unpack it first."
-            ) from None
+        with unzipping(label):
+            try:
+                return self._archive(path).open(member)
+            except RuntimeError:
+                raise InputError(
+                    f"{label} has a password or an unusual compression. Unpack it first."
+                ) from None
 
     def _archive(self, path: str) -> zipfile.ZipFile:
         if self._current is None or self._current.filename != path:

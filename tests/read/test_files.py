@@ -163,3 +163,17 @@ def test_reading_imports_nothing_heavy():
     heavy = "{'spacy', 'pandas', 'scipy', 'docx', 'pypdfium2', 'fastexcel'}"
     code = f"import sys, spacy_keyness.read.sources; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("suffix", ["zip", "xlsx", "docx", "odt"])
+def test_any_damaged_byte_of_a_zip_is_read_or_refused(read, write, suffix):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("xl/worksheets/é.txt", "Words.")
+    data, refused = packed.getvalue(), 0
+    for place in range(len(data)):
+        try:
+            read(write(f"a.{suffix}", data[:place] + b"\xf5" + data[place + 1 :]))
+        except InputError:
+            refused += 1
+    assert refused > len(data) / 3

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.files import File, office_package
+from spacy_keyness.read.files import File, office_package, unzipping
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.separators import (
     Separator,
@@ -124,7 +124,7 @@ def _check_extent(package: BytesIO, label: str) -> None:
     """A sheet is loaded as a full rectangle, so one far-off cell could end the process."""
     if not zipfile.is_zipfile(package):
         return
-    with zipfile.ZipFile(package) as archive:
+    with unzipping(label), zipfile.ZipFile(package) as archive:
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
                 rows, last = 0, (1, b"A")
