@@ -121,7 +121,7 @@ HOLDS_ALREADY = {
     "trend texts.keyness people": {"terms"},
     "keywords texts.keyness general": {"test"},
     "keywords list.tsv other.tsv": {"test"},
-    "report list.tsv other.tsv --output=page.html": {"excerpts", "test"},
+    "report list.tsv other.tsv --output=page.html": {"test"},
     "index texts.keyness --output=copy.keyness": {"config"},
     "info texts.keyness": {"config"},
     "tag texts.keyness": {"config"},
