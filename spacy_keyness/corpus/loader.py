@@ -23,12 +23,8 @@ from spacy_keyness.output.result import Result
 from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
 from spacy_keyness.read.fields.redating import check_date_column, redated
 from spacy_keyness.read.fields.spellings import with_one_spelling
-from spacy_keyness.read.lists.entries import list_from_result
-from spacy_keyness.read.lists.mappings import list_from_mapping
 from spacy_keyness.read.log import Account, Log
-from spacy_keyness.read.objects import documents_in
 from spacy_keyness.read.options import ReadOptions
-from spacy_keyness.read.sources import read_documents, read_frequency_list
 from spacy_keyness.read.types import Documents, TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner, all_cores
 from spacy_keyness.text.frequency_list import FrequencyList
@@ -99,12 +95,19 @@ class Loader:
 
     def frequency_list(self, source: Any) -> FrequencyList | None:
         _check_not_text(source)
+        if names_saved_corpus(source):
+            return None
+        # The readers take a while to load, and a saved corpus needs none.
+        from spacy_keyness.read.lists.entries import list_from_result
+        from spacy_keyness.read.lists.mappings import list_from_mapping
+        from spacy_keyness.read.sources import read_frequency_list
+
         listed = source if isinstance(source, FrequencyList) else None
         if isinstance(source, Result):
             listed = list_from_result(source.table, source.meta)
         elif isinstance(source, Mapping):
             listed = list_from_mapping(source, "the counts")
-        elif is_path(source) and not names_saved_corpus(source):
+        elif is_path(source):
             account = Account(heeded=self._heeded)
             listed = read_frequency_list(source, self._reading, account)
             self.notes.add_private(account.notes)
@@ -124,6 +127,9 @@ class Loader:
         _check_not_text(source)
         if names_saved_corpus(source):
             return self.taken_over(CorpusFile(user_path(source)).store())
+        from spacy_keyness.read.objects import documents_in
+        from spacy_keyness.read.sources import read_documents
+
         account = Account(notes, self._heeded)
         if is_path(source) or hasattr(source, "columns"):
             documents = read_documents(source, self._reading, account)

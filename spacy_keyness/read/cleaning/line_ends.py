@@ -9,6 +9,7 @@ _BREAK = re.compile(rf"-(?<=[^\W\d_]-) *+\r?\n[ \t]*+(?!(?:{CONJUNCTIONS}) )(?=(
 _FIRST_SPACE = re.compile(r"\A(\S*+) ++(?=\S)")
 _LETTERS = re.compile(r"[^\W\d_]*")
 _LONGEST_HALF = 60
+_WORDS_PER_BREAK = 1_000
 
 
 def join_broken_words(text: str, lang: str | None) -> tuple[str, int]:
@@ -26,7 +27,7 @@ def join_broken_words(text: str, lang: str | None) -> tuple[str, int]:
     # Text that was only wrapped breaks at no hyphen but a compound's; a typeset one breaks often.
     votes = sum(lead > 0 for lead in leads) - sum(lead < 0 for lead in leads)
     untold = [left + right for (left, right), lead in zip(halves, leads, strict=True) if not lead]
-    if abs(votes) <= len(untold) and len(breaks) > 1:
+    if abs(votes) <= len(untold) and len(breaks) > max(words.total() / _WORDS_PER_BREAK, 1):
         votes += sum(1 if _is_word(word, lang) else -1 for word in untold)
     if votes <= 0:
         return text, 0
