@@ -94,8 +94,7 @@ def shuffle(
         for block in blocks[job::jobs]:
             # Pooled a block at a time, so that the whole matrix is never copied.
             found = by_term[block]
-            pooled = found @ members
-            pooled.sort_indices()
+            pooled = (found @ members).tocsc().tocsr()  # sorts each row, in linear time
             # A term of one unit alone can show nothing, and would only add noise to the null.
             terms = np.flatnonzero(np.diff(pooled.indptr) > 1)
             if len(terms):
