@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.text.languages import without_region
 
 _NEWS = "ca da de el es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk"
 _FAMILIES = {lang: f"{lang}_core_news" for lang in _NEWS.split()} | {
@@ -55,7 +56,7 @@ def spacy_version() -> str:
 
 def language_code(lang: str) -> str:
     """spaCy's code for a language. Case and a region, as in pt-BR, make no difference."""
-    code = re.split("[-_]", str(lang).strip().lower())[0]
+    code = without_region(str(lang).strip())
     code = "nb" if code == "no" else code
     folder = spacy_folder() / "lang"
     if code.isalpha() and (folder / code / "__init__.py").is_file():

@@ -28,7 +28,7 @@ from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.types import Documents, TaggedDocuments, TextDocument
 from spacy_keyness.running import Runner, all_cores
 from spacy_keyness.text.frequency_list import FrequencyList
-from spacy_keyness.text.languages import UNKNOWN
+from spacy_keyness.text.languages import UNKNOWN, without_region
 from spacy_keyness.version import VERSION
 
 _LONGEST_FILE_NAME = 255
@@ -163,7 +163,7 @@ class Loader:
     def _heed_agreeing(self, tagging: Mapping[str, Any]) -> None:
         """An option holds for a source that was tagged just as it asks."""
         lang = self._reading.lang
-        if lang and tagging.get("lang", lang) in (lang, re.split("[-_]", lang.lower())[0]):
+        if lang and tagging.get("lang", lang) in (lang, without_region(lang)):
             self._heeded.add("lang")
             # Text that came tagged takes its language from a config, and nothing else.
             self._heeded.update([] if "components" in tagging else ["config"])

@@ -11,6 +11,7 @@ from spacy_keyness.read.cleaning.mojibake import mend_mojibake
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import Log, NotDocumentsError
 from spacy_keyness.read.options import ReadOptions
+from spacy_keyness.text.languages import without_region
 
 BLOCK_SIZE = 2**20
 
@@ -117,7 +118,7 @@ def _encoding_of(data: bytes, start: bytes, lang: str | None) -> str:
 
 
 def _code_page(lang: str | None) -> str:
-    return _CODE_PAGES.get(re.split("[-_]", (lang or "en").lower())[0], "cp1252")
+    return _CODE_PAGES.get(without_region(lang or "en"), "cp1252")
 
 
 def _has_strays(text: str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.output.phrasing import counted
 
 PASSED_OVER = "Passed over as not documents"
 _MOST_NAMED = 5
@@ -57,8 +58,7 @@ class Log:
         """Each with its override."""
         stated = {}
         for (choice, override, unit), count in self._choices.items():
-            amount = f"{count:,} {unit}{'s' * (count != 1)}"
-            stated[one_line(choice.replace("{}", amount, bool(unit)))] = override
+            stated[one_line(choice.replace("{}", counted(count, unit), bool(unit)))] = override
         return stated
 
     def add(self, heading: str, name: str) -> None:

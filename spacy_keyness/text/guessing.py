@@ -23,7 +23,7 @@ def _rows() -> list[list[str]]:
 
 
 @cache
-def common_words() -> dict[str, frozenset[str]]:
+def _common_words() -> dict[str, frozenset[str]]:
     return {code: frozenset(words) for code, _, *words in _rows()}
 
 
@@ -32,13 +32,19 @@ def language_name(code: str) -> str:
 
 
 @cache
+def function_words() -> frozenset[str]:
+    """The commonest words of all the languages together."""
+    return frozenset().union(*_common_words().values())
+
+
+@cache
 def _foreign_words(lang: str) -> frozenset[str]:
-    return frozenset().union(*common_words().values()) - common_words().get(lang, set())
+    return function_words() - _common_words().get(lang, set())
 
 
 def other_language(words: Set[str], lang: str) -> str | None:
     """The language of these lower-cased words, if it is plainly not `lang`."""
-    common = common_words()
+    common = _common_words()
     own = common.get(lang, frozenset())
     if len(foreign := words & _foreign_words(lang)) < _LEAST_WORDS:
         return None
@@ -50,7 +56,7 @@ def other_language(words: Set[str], lang: str) -> str | None:
 def guess_language(counts: Mapping[str, int]) -> str:
     """The language of these lower-cased words, where it is plainly no other; else UNKNOWN."""
     words = {word for word, _ in Counter(counts).most_common(_COMMONEST)}
-    common = common_words()
+    common = _common_words()
     best, *others = sorted(common, key=lambda code: -len(common[code] & words))
     is_plain = all(_leads(words, common[best], common[code]) for code in others)
     return best if is_plain and len(words & common[best]) >= _LEAST_WORDS else UNKNOWN

@@ -46,6 +46,11 @@ def language(code: str) -> Preset:
     return LANGUAGES.get(code, _GENERAL)
 
 
+def without_region(lang: str) -> str:
+    """`pt` for `pt-BR` or `PT_br`."""
+    return lang.lower().replace("_", "-").partition("-")[0]
+
+
 def special_capitals(code: str) -> dict[str, str]:
     """The letters that the language lower-cases in its own way."""
     return {"İ": "i", "I": "ı"} if code in ("tr", "az") else {}

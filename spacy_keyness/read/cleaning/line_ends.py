@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from spacy_keyness.text.languages import without_region
 from spacy_keyness.text.normalise import CONJUNCTIONS
 
 _BREAK = re.compile(rf"-(?<=[^\W\d_]-) *+\r?\n[ \t]*+(?!(?:{CONJUNCTIONS}) )(?=([^\W\d_]{{1,60}}))")
@@ -51,5 +52,5 @@ def _letters_before(text: str, end: int) -> str:
 def _is_word(word: str, lang: str | None) -> bool:
     from wordfreq import available_languages, get_frequency_dict
 
-    code = re.split("[-_]", (lang or "en").lower())[0]
+    code = without_region(lang or "en")
     return code not in available_languages() or word in get_frequency_dict(code, "small")

@@ -27,16 +27,13 @@ _OFTEN_UNCLOSED = re.compile("br|wbr|hr|p|h[1-6]?|li|t[dr]|[bi]")
 _INLINE = re.compile(
     "a|abbr|b|big|cite|code|del|em|font|hi|i|ins|mark|small|span|strong|su[bp]|u|url|wbr|colou?r"
 )
-_BLOCK = re.compile(
-    "address|article|aside|blockquote|body|button|caption|center|dd|details|div|dl|dt|fieldset"
-    "|figure|figcaption|footer|form|h[1-6]?|head|header|hr|legend|li|main|nav|ol|p|pre|quote"
-    "|section|summary|table|td|textarea|th|title|tr|ul"
+HTML_BLOCKS = (
+    "address|article|aside|blockquote|button|caption|center|dd|details|div|dl|dt|fieldset|figure"
+    "|figcaption|footer|form|h[1-6]|header|hr|legend|li|main|nav|ol|p|pre|section|summary|table"
+    "|td|textarea|th|tr|ul"
 )
-
-
-def is_block(element: str) -> bool:
-    """Whether it starts and ends a paragraph."""
-    return _BLOCK.fullmatch(element) is not None
+"""The elements that start and end a paragraph."""
+_BLOCK = re.compile(f"{HTML_BLOCKS}|body|head|title|h|quote")
 
 
 def without_markup(text: str) -> str:
@@ -80,7 +77,7 @@ def _gap(element: str) -> str:
     name = element.lower()
     if name == "br":
         return "\n"
-    return "\n\n" if is_block(name) else "" if _INLINE.fullmatch(name) else " "
+    return "\n\n" if _BLOCK.fullmatch(name) else "" if _INLINE.fullmatch(name) else " "
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from spacy_keyness.read.cleaning.markup import HTML_BLOCKS
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
@@ -15,11 +16,7 @@ _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.I)
 _UNSEEN = re.compile(
     "head|title|script|style|noscript|template|svg|iframe|object|canvas|select|rt|rp|annotation"
 )
-_BLOCK = re.compile(
-    "address|article|aside|blockquote|button|caption|center|dd|details|div|dl|dt|fieldset|figure"
-    "|figcaption|footer|form|h[1-6]|header|hr|legend|li|main|nav|ol|p|pre|section|summary|table"
-    "|td|textarea|th|tr|ul"
-)
+_BLOCK = re.compile(HTML_BLOCKS)
 
 
 def is_html(head: str) -> bool:
@@ -32,15 +29,18 @@ def read_html(file: File, reading: Reading) -> Part:
     return Part(page_text(source, file.label, is_xhtml))
 
 
-def page_text(source: str, label: str, is_xhtml: bool, left_out: str = "") -> str:
-    """What a browser shows, but for the elements that the CSS selector `left_out` matches."""
+def parse_html(source: str, label: str) -> Any:
     try:
         from selectolax.lexbor import LexborHTMLParser
     except ImportError:
         raise missing_library(label, "selectolax") from None
+    return LexborHTMLParser(source)
 
+
+def page_text(source: str, label: str, is_xhtml: bool, left_out: str = "") -> str:
+    """What a browser shows, but for the elements that the CSS selector `left_out` matches."""
     # To HTML's parser, <title/> and <script/> run on to the end of the page.
-    page = LexborHTMLParser(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", source) if is_xhtml else source)
+    page = parse_html(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", source) if is_xhtml else source, label)
     unwanted = {node.mem_id for node in page.css(left_out)} if left_out else set()
     return "".join(_shown_text(page.root, unwanted)).strip()
 

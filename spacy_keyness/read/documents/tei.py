@@ -17,7 +17,7 @@ from spacy_keyness.read.documents.tree import (
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import NotDocumentsError
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.types import Part
+from spacy_keyness.read.types import CONVERSATION, Part
 
 _WORKS = ("tei", "tei.2", "bncdoc")
 _CORPORA = ("teicorpus", "teicorpus.2")
@@ -71,7 +71,7 @@ def tei_parts(root: Element, file: File, reading: Reading) -> list[Part]:
         found = writer.elements([work] if tag == work.tag else texts, tag) if tag else writer.work()
         if len(found) > 1 and any("speaker" in part.record for part in found):
             conversation = f"{file.id}:{number}" if len(works) > 1 else file.id
-            found = [Part(text, {**own, "conversation": conversation}) for text, own in found]
+            found = [Part(text, {**own, CONVERSATION: conversation}) for text, own in found]
         parts += found
         if writer.speeches:
             reading.log.state(

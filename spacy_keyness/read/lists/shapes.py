@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, islice, pairwise
 
 from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
-from spacy_keyness.text.guessing import common_words
+from spacy_keyness.text.guessing import function_words
 
 NUMBER = re.compile(r"-?\d[\d.,' \xa0\u202f’]*+(?:[eE][+-]?\d+)?")
 LOST_COUNT = re.compile(r"|nan|-?inf(?:inity)?|n/?a|null|none|[-?]+|#[a-z/0]+[!?]?", re.I)
@@ -84,21 +84,20 @@ def shape_of(rows: Iterable[Sequence[str]]) -> Shape | None:
 def survey(rows: Iterable[Sequence[str]], shape: Shape) -> Terms:
     """From all rows, so that their order does not matter."""
     terms, function_rows = [], []
-    known = frozenset[str]().union(*common_words().values())
     for row in rows:
         if NUMBER.fullmatch(cell_at(row, shape.counts[0])) and (term := cell_at(row, shape.term)):
             terms.append(term)
-            if term.lower() in known:
+            if term.lower() in function_words():
                 function_rows.append(tuple(row))
     lengths = set(map(words_in, terms))
     is_even = lengths == {1} or (len(lengths) == 1 and len(terms) >= _FEWEST_NGRAMS)
-    function_words = {row[shape.term].lower() for row in function_rows}
+    found = {row[shape.term].lower() for row in function_rows}
     # Running text with a number on each token has them too, but over and over.
     are_entries = len(set(function_rows)) == len(function_rows)
     return Terms(
         max(lengths, default=0) > 1,
         is_even and len(set(terms)) == len(terms),
-        len(function_words) >= _FEWEST_FUNCTION_WORDS and are_entries,
+        len(found) >= _FEWEST_FUNCTION_WORDS and are_entries,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.speech.labels import speakers_of
-from spacy_keyness.read.types import Part
+from spacy_keyness.read.types import CONVERSATION, Part
 
 
 class Message(NamedTuple):
@@ -22,7 +22,7 @@ def message_parts(service: str, messages: Iterable[Message], reading: Reading) -
     parts, wordless = [], 0
     for text, speaker, date, conversation in messages:
         if text.strip():
-            record = {"speaker": speaker, "date": date, "conversation": conversation}
+            record = {"speaker": speaker, "date": date, CONVERSATION: conversation}
             # Nobody wraps the lines of a message, so each is a paragraph.
             parts.append(Part(text.replace("\n", "\n\n"), record))
         else:
@@ -43,7 +43,7 @@ def turn_parts(
         reading.log.state(choice, "--raw", respelled, "speaker label")
     spoken = ((speakers.get(label, ""), text) for label, text in said if text)
     for speaker, turn in groupby(spoken, key=lambda pair: pair[0]):
-        record = {"speaker": speaker, "conversation": file.id} if speakers else {}
+        record = {"speaker": speaker, CONVERSATION: file.id} if speakers else {}
         yield Part(joint.join(text for _, text in turn), record)
 
 

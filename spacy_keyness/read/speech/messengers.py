@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.read.documents.html import parse_html
 from spacy_keyness.read.fields.values import as_record
 from spacy_keyness.read.files import File
-from spacy_keyness.read.log import missing_library
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.speech.conversation import Message, message_parts
 from spacy_keyness.read.tables.records import parse_json
@@ -95,16 +95,11 @@ def _telegram_json(text: str, file: File) -> Iterator[Message]:
 
 
 def _telegram_page(text: str, file: File) -> Iterator[Message]:
-    try:
-        from selectolax.lexbor import LexborHTMLParser
-    except ImportError:
-        raise missing_library(file.label, "selectolax") from None
-
     def words(node: Any, selector: str) -> str:
         found = node.css_first(selector)
         return found.text().strip() if found else ""
 
-    page = LexborHTMLParser(text.replace("<br>", "\n"))
+    page = parse_html(text.replace("<br>", "\n"), file.label)
     # A long conversation fills messages.html, messages2.html and so on.
     conversation = re.sub(r"(?<=messages)\d+(?=\.html$)", "", file.id)
     sender = author = ""
