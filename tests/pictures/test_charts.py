@@ -217,3 +217,15 @@ def test_unknown_files_and_charts_are_refused(keyness, tmp_path):
         sk.keywords({"a": 5}, {"b": 5}).plot("funel")
     with pytest.raises(sk.InputError, match="no chart"):
         sk.cache().plot()
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"where": "party=Democratic", "within": "decade"}, ", within decade"),
+        ({"along": "year", "within": "party"}, ", along year, within party"),
+    ],
+)
+def test_a_chart_names_its_controls(sotu, options, said):
+    chart = sk.keywords(sotu, terms="words", top=3, **options).plot()
+    assert said in " ".join(texts(drawn(chart)))

@@ -603,3 +603,9 @@ def test_long_runs_take_linear_time(filler):
         FORMATS[name].recognises(long)
         unwrap(name, long)
     assert time.process_time() - start < 3
+
+
+def test_it_is_stated_that_abstracts_lose_their_copyright_lines(read, write):
+    record = "TY  - JOUR\nTI  - Tides\nAB  - Boats came home. © 2018 Quay Press.\nER  - \n"
+    found = read(write("a.ris", record))
+    assert found.texts == ["Tides\nBoats came home."] and "copyright lines" in found.choices[0]

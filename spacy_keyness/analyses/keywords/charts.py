@@ -144,7 +144,14 @@ def _tables(result: Result[KeywordsMeta]) -> Iterator[tuple[TableMeta, Compared,
 
 def _heading(meta: KeywordsMeta) -> str:
     kind = "Lockwords" if meta["settings"]["lockwords"] else "Keywords"
-    return f"{kind} of {label(meta['target'])} against {label(meta['reference'])}"
+    sides = f"{label(meta['target'])} against {label(meta['reference'])}"
+    return f"{kind} of {sides}{_controls(meta)}"
+
+
+def _controls(meta: KeywordsMeta) -> str:
+    along, within = meta["settings"]["along"], meta["settings"]["within"]
+    text = f", along {label(along)}" if along else ""
+    return f"{text}, within {label(' and '.join(within))}" if within else text
 
 
 def bars(result: Result[KeywordsMeta]) -> Chart:
@@ -226,7 +233,9 @@ def groups(result: Result[KeywordsMeta]) -> Chart:
     title = (
         f"Keywords of each {label(str(meta['settings']['by']))} against {label(meta['reference'])}"
     )
-    return titled(alt.concat(*blocks, columns=1, spacing=32), title, dict.fromkeys(notes))
+    return titled(
+        alt.concat(*blocks, columns=1, spacing=32), title + _controls(meta), dict.fromkeys(notes)
+    )
 
 
 def charts(result: Result[KeywordsMeta]) -> Charts:

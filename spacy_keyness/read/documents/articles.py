@@ -38,7 +38,8 @@ def kind_of(root: Element) -> Kind | None:
     if root.tag == "feed" and root.find("entry") is not None:
         return Kind("entry", _entry, feed, "item")
     if root.tag == "pubmedarticleset":
-        return Kind("pubmedarticle", _pubmed, "PubMed, {}; text from title and abstract", "record")
+        choice = "PubMed, {}; text from title and abstract, without copyright lines"
+        return Kind("pubmedarticle", _pubmed, choice, "record")
     if any(root.find(path + "front/article-meta") is not None for path in ("", "article/")):
         choice = "JATS, {}; title, abstract and body, without references, tables and formulas"
         return Kind("article", _jats, choice, "article")

@@ -94,7 +94,7 @@ def without_copyright(abstract: str) -> str:
 
 def _read(text: str, style: _Style, file: File, reading: Reading) -> Iterator[Part]:
     parts = (_part(tags, style) for tags in _records(text, style))
-    choice = style.name + " export, {}; text from titles and abstracts"
+    choice = style.name + " export, {}; text from titles and abstracts, without copyright lines"
     lacking = f"{style.name} record, which starts with {style.first}"
     return stated(parts, choice, "record", lacking, file, reading)
 
