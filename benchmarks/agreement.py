@@ -6,7 +6,6 @@ Exits with status 1 unless the tokens are identical and lemma, POS and tag each 
 """
 
 import argparse
-import os
 import sys
 from importlib.resources import files
 from itertools import groupby
@@ -15,6 +14,7 @@ from pathlib import Path
 import spacy
 
 from spacy_keyness.annotate.fast.tagger import fast_annotator
+from spacy_keyness.running import all_cores
 from spacy_keyness.text.normalise import even_out
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
@@ -40,7 +40,7 @@ def read_paragraphs(path):
 
 
 def tag_fast(annotator, paragraphs):
-    tokens = annotator.annotate(paragraphs, lambda characters: None)
+    tokens = annotator.annotate(paragraphs, all_cores())
     rows = zip(tokens.ids.tolist(), tokens.spaces.tolist(), strict=True)
     for is_end, group in groupby(rows, lambda row: row[0] == PARAGRAPH_END):
         if not is_end:
@@ -76,7 +76,7 @@ def main():
     options = parser.parse_args()
 
     nlp = spacy.load(options.model, exclude=["parser", "ner", "senter"])
-    annotator = fast_annotator(nlp, os.cpu_count() or 1)
+    annotator = fast_annotator(nlp)
     if annotator is None:
         sys.exit(f"The fast tagger does not take {options.model}.")
     sources = {path.name: path for path in options.paths}

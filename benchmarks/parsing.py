@@ -55,14 +55,14 @@ def compare(model, paths):
     from spacy_keyness.text.docs import docs_to_tokens
 
     nlp = spacy.load(model, exclude=["ner", "senter"])
-    annotator = fast_annotator(nlp, all_cores())
+    annotator = fast_annotator(nlp)
     if annotator is None:
         sys.exit(f"The fast parser does not take {model}.")
     paragraphs = [paragraph for path in paths for paragraph in read_paragraphs(path)]
     total, differences = 0, {}
     for start in range(0, len(paragraphs), PARAGRAPHS_IN_A_BATCH):
         batch = paragraphs[start : start + PARAGRAPHS_IN_A_BATCH]
-        ours = _columns(annotator.annotate(batch, lambda characters: None))
+        ours = _columns(annotator.annotate(batch, all_cores()))
         theirs = _columns(docs_to_tokens(list(nlp.pipe(batch, batch_size=64)))[0])
         total += len(theirs["heads"])
         for name, values in theirs.items():

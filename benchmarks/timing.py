@@ -14,11 +14,18 @@ HERE = Path(__file__).parent
 KEYNESS = [sys.executable, "-m", "spacy_keyness"]
 # A child starts with its parent's peak memory on record, so its parent must be small.
 _LAUNCHER = """
-import resource, subprocess, sys, time
+import contextlib, psutil, resource, subprocess, sys, threading, time
+together = [0]
+def watch():
+    while not time.sleep(0.2):
+        with contextlib.suppress(psutil.Error):
+            together.append(sum(it.memory_info().rss for it in psutil.Process().children(True)))
+threading.Thread(target=watch, daemon=True).start()
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print("\\0", time.perf_counter() - start, peak)
+peak *= 1 if sys.platform == "darwin" else 1024
+print("\\0", time.perf_counter() - start, max(peak, *together))
 """
 
 
@@ -29,14 +36,14 @@ class Process(NamedTuple):
 
 
 def process(*command, repeat=1):
-    """A whole process: the quickest of some runs, with its peak resident memory."""
+    """A whole process: the quickest of some runs, with the peak memory of it and its workers."""
     runs = []
     for _ in range(repeat):
-        launched = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+        launched = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
         printed = subprocess.run(launched, stdout=subprocess.PIPE, text=True, check=True).stdout
         output, _, figures = printed.rpartition("\0")
         took, peak = map(float, figures.split())
-        runs.append(Process(took, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, output))
+        runs.append(Process(took, peak / 1e6, output))
     return min(runs)
 
 

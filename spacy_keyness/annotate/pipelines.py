@@ -72,8 +72,7 @@ class Pipeline(LanguageOption, panel=TAGGING):
             "fingerprint": xxh3_64_hexdigest(ascii(state).encode()),
         }
 
-    def open(self, jobs: int) -> Annotator:
-        """Load the pipeline, to tag on up to `jobs` cores."""
+    def open(self) -> Annotator:
         plan = self._plan()
         _required_versions(plan)
 
@@ -83,8 +82,8 @@ class Pipeline(LanguageOption, panel=TAGGING):
         from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
 
         nlp = load(plan)
-        fast = fast_annotator(nlp, jobs) if nlp.pipe_names else tokenizing_annotator(nlp)
-        return fast or SpacyAnnotator(nlp, plan, jobs)
+        fast = fast_annotator(nlp) if nlp.pipe_names else tokenizing_annotator(nlp)
+        return fast or SpacyAnnotator(nlp)
 
     def _plan(self) -> Plan:
         lang = None if self.lang is None else catalogue.language_code(self.lang)

@@ -10,8 +10,9 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
@@ -26,7 +27,8 @@ _ONE_THREAD = dict.fromkeys(
 # Replies get a descriptor of their own first, so that nothing a library prints can mix with them.
 # Ctrl-C is for the parent to act on: in a notebook it must not cost the idle workers.
 _PROGRAM = f"""
-import os, signal, sys
+import gc, os, signal, sys
+gc.set_threshold(200_000, 50, 50)
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 replies = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
@@ -37,6 +39,8 @@ try:
 finally:
     os._exit(1)
 """
+# With a pipe that holds a whole reply, a worker need not wait for its busy parent to read.
+_PIPE_BYTES = 1 << 20
 _DIED = "A tagging process was killed, most likely for lack of memory. Try again with fewer --jobs."
 
 
@@ -48,14 +52,18 @@ class Workers:
         self._folder = Path.cwd()
         self._renew()
 
-    def grow(self, count: int) -> None:
-        """Have at least `count` processes. Each takes tasks as soon as it is ready."""
-        while len(self._processes) < count:
+    def __len__(self) -> int:
+        return len(self._processes)
+
+    def grow(self, least: int) -> None:
+        """Have at least so many processes. Each takes tasks as soon as it is ready."""
+        while len(self._processes) < least:
             process = subprocess.Popen(
                 [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                pipesize=_PIPE_BYTES,
                 cwd=self._folder,
                 env=os.environ | _ONE_THREAD,
             )
@@ -63,19 +71,22 @@ class Workers:
             arguments = (process, self._start, self._tasks, self._results)
             threading.Thread(target=_feed, args=arguments, daemon=True).start()
 
-    def map(self, work_here: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        """Each task's number and result, in the order that they are done."""
-        for numbered in enumerate(tasks):
-            self._tasks.put(numbered)
+    def submit(self, task: Any) -> int:
+        self._tasks.put((number := next(self._numbers), task))
+        return number
+
+    def result(self, number: int, work_here: Work) -> Any:
+        """Until that task is done, this process takes tasks too."""
         try:
-            for _ in tasks:
-                number, result = self._next_result(work_here)
+            while number not in self._done:
+                done, result = self._next_result(work_here)
                 if isinstance(result, KeynessError):
                     raise result
-                yield number, result
+                self._done[done] = result
         except BaseException:
             self.close()
             raise
+        return self._done.pop(number)
 
     def close(self) -> None:
         self._stop()
@@ -86,6 +97,8 @@ class Workers:
         self._processes: list[subprocess.Popen[bytes]] = []
         self._tasks: SimpleQueue[Any] = SimpleQueue()
         self._results: SimpleQueue[Any] = SimpleQueue()
+        self._numbers = count()
+        self._done: dict[int, Any] = {}
         self._stop = weakref.finalize(self, _stop, self._processes, self._tasks)
 
     def _next_result(self, work_here: Work) -> tuple[int, Any]:

@@ -4,13 +4,15 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from spacy_keyness.annotate.annotator import Advance, Annotator
+from spacy_keyness.annotate.annotator import Advance
 from spacy_keyness.annotate.pipelines import Pipeline
-from spacy_keyness.arrays import offsets_of, sum_stretches
+from spacy_keyness.annotate.team import Team
 from spacy_keyness.corpus.foreign import LanguageCheck
 from spacy_keyness.corpus.storage.cache import Cache, text_key
 from spacy_keyness.errors import InputError
@@ -41,18 +43,19 @@ class Tagger:
         self._pipeline = pipeline
         self._runner = runner
         self._advance = advance
-        self._annotator: Annotator | None = None
+        self._team = Team(pipeline, runner.jobs, advance)
 
     def close(self) -> None:
-        if self._annotator is not None:
-            self._annotator.close()
+        self._team.close()
 
     def tag(
         self, documents: Iterable[TextDocument], check: LanguageCheck
     ) -> Iterator[TaggedDocuments]:
         lang = self.description["lang"]
         evened = ((document.fields, even_out(document.text)) for document in documents)
-        batches = batches_of(evened, lambda pair: len(pair[1]) + 1, BATCH_CHARACTERS)
+        cut = partial(batches_of, evened, lambda pair: len(pair[1]) + 1)
+        # After a short first batch, workers start sooner and go on while dictionaries load.
+        batches = chain(islice(cut(BATCH_CHARACTERS // 3), 1), cut(BATCH_CHARACTERS))
         waiting = deque[tuple[list[Fields], list[str], list[int], list[tuple[list[int], Tokens]]]]()
 
         def unseen_texts() -> Iterator[list[str]]:
@@ -80,38 +83,18 @@ class Tagger:
             yield TaggedDocuments(fields, tokens, "text", lang)
 
     def _annotate(self, batches: Iterable[list[str]]) -> Iterator[Tokens]:
-        if self._runner.scheduler is not None:
-            job = (self._pipeline, self.description)
-            for tokens, characters in self._runner.map(_annotate_on_worker, job, batches):
-                self._advance(characters)
-                yield tokens
+        if self._runner.scheduler is None:
+            yield from self._team.annotate(batches)
             return
-        for texts in batches:
-            if not texts:
-                yield Tokens.concatenate([])
-                continue
-            if self._annotator is None:
-                self._annotator = self._pipeline.open(self._runner.jobs)
-            yield _annotate_in_pieces(self._annotator, texts, self._advance)
-
-
-def _annotate_in_pieces(annotator: Annotator, texts: list[str], advance: Advance) -> Tokens:
-    """Only a batch's last text can be huge. It is tagged a few paragraphs at a time."""
-    *others, last = texts
-    parts = []
-    start = 0
-    while (end := last.find("\n", start + BATCH_CHARACTERS)) >= 0:
-        parts.append(annotator.annotate([*others, last[start:end]], advance))
-        others, start = [], end + 1
-    parts.append(annotator.annotate([*others, last[start:]], advance))
-    tokens = Tokens.concatenate(parts)
-    pieces = np.array([1] * (len(texts) - 1) + [len(parts)])
-    return replace(tokens, lengths=sum_stretches(tokens.lengths, offsets_of(pieces)))
+        job = (self._pipeline, self.description)
+        for tokens, characters in self._runner.map(_annotate_on_worker, job, batches):
+            self._advance(characters)
+            yield tokens
 
 
 class _WorkerState(threading.local):
     fingerprint: str | None = None
-    annotator: Annotator
+    team: Team
 
 
 _worker = _WorkerState()
@@ -131,7 +114,7 @@ def _annotate_on_worker(
                     f"A worker has {key} {found[key]}, and this machine {expected[key]}. "
                     "Install the same versions on all of them."
                 )
-        _worker.annotator = pipeline.open(jobs=1)
+        _worker.team = Team(pipeline, 1, lambda characters: None)
         _worker.fingerprint = expected["fingerprint"]
-    tokens = _annotate_in_pieces(_worker.annotator, texts, lambda characters: None)
+    (tokens,) = _worker.team.annotate([texts])
     return tokens, sum(map(len, texts))

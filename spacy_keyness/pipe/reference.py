@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_keyness.annotate.annotator import Advance, Annotator
+from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
 from spacy_keyness.compare.reconcile import as_list, common_counting
 from spacy_keyness.compare.scoring import check_list_suffices
@@ -77,18 +77,15 @@ class _OwnPipeline:
             "fingerprint": "",
         }
 
-    def open(self, jobs: int) -> Annotator:
+    def open(self) -> Annotator:
         return _OwnAnnotator(self._nlp, self._before)
 
 
-class _OwnAnnotator:
+class _OwnAnnotator(SpacyAnnotator):
     def __init__(self, nlp: Language, components: list[str]) -> None:
-        self._nlp, self._components = nlp, components
-        self._annotator = SpacyAnnotator(nlp, None, jobs=1)
+        super().__init__(nlp)
+        self._components = components
 
-    def annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
+    def annotate(self, texts: Sequence[str], threads: int = 1) -> Tokens:
         with self._nlp.select_pipes(enable=self._components):
-            return self._annotator.annotate(texts, advance)
-
-    def close(self) -> None:
-        self._annotator.close()
+            return super().annotate(texts)

@@ -17,6 +17,7 @@ from spacy_keyness.text.clitics import CLITIC_PIECE, joined_forms
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
 from spacy_keyness.text.terms import Term, written
+from spacy_keyness.text.wordfreq_data import unpacked
 
 GENERAL = "general"
 NOMINAL_SIZE = 10**9
@@ -117,13 +118,7 @@ def _rates(lang: str) -> dict[str, float]:
 @cache
 def _simplified() -> dict[int, str]:
     """From Traditional characters. `wordfreq.chinese` has this table, but imports Jieba."""
-    import gzip
-
-    import msgpack
-    from wordfreq.util import data_path
-
-    with gzip.open(data_path("_chinese_mapping.msgpack.gz")) as file:
-        return msgpack.load(file, strict_map_key=False)
+    return unpacked("_chinese_mapping")
 
 
 def _segments(word: str, rates: Mapping[str, float]) -> list[str]:

@@ -6,14 +6,14 @@ from spacy_keyness.text.corrections import correct_lemmas
 
 
 def lemmas(annotator, text, lang):
-    tokens = annotator.annotate([text], lambda done: None)
+    tokens = annotator.annotate([text])
     types = correct_lemmas(tokens.types, lang)
     return " ".join(types[number][1] for number in tokens.ids[:-1])
 
 
 @pytest.fixture(scope="module")
 def english():
-    return Pipeline().open(1)
+    return Pipeline().open()
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_corrections_bring_lemmas_nearer_to_the_treebank(english):
     rows = [line.split("\t") for line in lines if line[:1].isdigit()]
     gold = {(row[1], row[2].lower()) for row in rows}
     texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-    tokens = english.annotate([" ".join(text.split()) for text in texts], lambda done: None)
+    tokens = english.annotate([" ".join(text.split()) for text in texts])
     mended = broken = 0
     for old, new in zip(tokens.types, correct_lemmas(tokens.types, "en"), strict=True):
         was, now = ((old[0], entry[1].lower()) in gold for entry in (old, new))

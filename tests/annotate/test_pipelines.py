@@ -24,9 +24,8 @@ def needs(model):
 
 
 def tag(pipeline, text):
-    annotator = pipeline.open(1)
-    tokens = annotator.annotate([text], lambda done: None)
-    annotator.close()
+    annotator = pipeline.open()
+    tokens = annotator.annotate([text])
     return [tokens.types[number] for number in tokens.ids[:-1]]
 
 
@@ -124,7 +123,7 @@ def test_a_bad_choice_gets_one_line(pipeline, message):
 )
 def test_a_bad_config_gets_one_line(config, text, message):
     with pytest.raises(InputError, match=message) as caught:
-        config(text).open(1)
+        config(text).open()
     assert "\n" not in str(caught.value)
 
 

@@ -14,7 +14,6 @@ from plain import counts_of
 
 import spacy_keyness as sk
 from spacy_keyness.annotate import spacy_annotator
-from spacy_keyness.annotate.plans import Plan
 from spacy_keyness.corpus.recounting import recounted
 from spacy_keyness.corpus.storage import builder
 from spacy_keyness.corpus.storage.cache import Cache
@@ -129,8 +128,8 @@ def test_a_paragraph_that_is_tagged_in_pieces(monkeypatch):
     tag = spacy_annotator._tag
     monkeypatch.setattr(spacy_annotator, "_tag", lambda *work: with_letters(tag(*work)))
     monkeypatch.setattr(spacy_annotator, "LONGEST_PIECE", 10)
-    annotator = spacy_annotator.SpacyAnnotator(spacy.blank("xx"), Plan("xx"), 1)
-    tokens = annotator.annotate(["a fox and some crows", "on"], lambda characters: None)
+    annotator = spacy_annotator.SpacyAnnotator(spacy.blank("xx"))
+    tokens = annotator.annotate(["a fox and some crows", "on"])
     assert tokens.column(LETTERS).tolist() == [1, 3, 3, 4, 5, 0, 2, 0]
 
 

@@ -54,15 +54,15 @@ def tagged(monkeypatch):
     seen = []
     real_open = Pipeline.open
 
-    def watched_open(pipeline, jobs):
-        annotator = real_open(pipeline, jobs)
+    def watched_open(pipeline):
+        annotator = real_open(pipeline)
         annotate = annotator.annotate
 
-        def watched(texts, advance):
+        def watched(texts, threads):
             if "stop" in texts:
                 raise KeyboardInterrupt
             seen.extend(texts)
-            return annotate(texts, advance)
+            return annotate(texts, threads)
 
         annotator.annotate = watched
         return annotator
@@ -210,7 +210,7 @@ def test_indexing_goes_on_after_an_interruption(texts, cache, tagged, monkeypatc
     (texts / "4.txt").write_text("stop")
     with pytest.raises(KeyboardInterrupt):
         sk.index(texts, path, tags=False, cache=False)
-    assert len(tagged) == 4 and not path.exists()
+    assert len(tagged) == 3 and not path.exists()
     (texts / "4.txt").write_text("go on")
     assert sk.index(texts, path, tags=False, cache=False).meta["docs"] == 6
     assert len(tagged) == 6
@@ -221,7 +221,7 @@ def test_indexing_goes_on_after_an_interruption(texts, cache, tagged, monkeypatc
 def test_a_huge_document_is_tagged_in_pieces_and_stays_one(monkeypatch):
     texts = ["First.", "\n\n".join(f"Paragraph number {number}." for number in range(50)), "Last."]
     expected = str(sk.tag(texts, tags=False, cache=False))
-    monkeypatch.setattr(tagging, "BATCH_CHARACTERS", 100)
+    monkeypatch.setattr("spacy_keyness.annotate.fast.tokenizer.TokenizingAnnotator.task_size", 100)
     assert str(sk.tag(texts, tags=False, cache=False)) == expected
 
 

@@ -8,11 +8,12 @@ import pytest
 import spacy
 from plain import LETTERS, random_docs, runs_of_words
 from spacy.tokens import Doc, DocBin
-from wordfreq import word_frequency
+from wordfreq import top_n_list, word_frequency
 
 import spacy_keyness as sk
 from spacy_keyness.errors import OptionError
 from spacy_keyness.terms.words import stems
+from spacy_keyness.text.wordfreq_data import ranks
 from spacy_keyness.wordlists.general import general_rate
 
 WIND = (
@@ -168,6 +169,11 @@ def test_the_default_measure_and_its_fallbacks():
         rows = through(WIND, **filters)._.keywords
         assert rows[0]["term"] == sk.keywords(docs, **filters).table["term"][0] == "rotor"
     assert "g2" in {row["measure"] for row in through(WIND, pos="VERB")._.keywords}
+
+
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_words_are_ranked_as_wordfreq_does(lang):
+    assert list(ranks(lang))[:3000] == top_n_list(lang, 3000, "small")
 
 
 def test_words_are_looked_up_as_wordfreq_does():

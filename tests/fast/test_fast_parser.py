@@ -55,7 +55,7 @@ def rows(tokens):
 
 
 def parsed(annotator, texts):
-    return annotator.annotate(texts, lambda characters: None)
+    return annotator.annotate(texts, 2)
 
 
 def expected(nlp, texts):
@@ -69,7 +69,7 @@ def annotations(docs):
 
 def test_columns_are_those_of_spacys_docs_however_the_work_is_divided(english, speech, monkeypatch):
     texts = [*TEXTS, speech, speech.replace("\n", " ")]
-    wanted, annotator = expected(english, texts), fast_annotator(english, 2)
+    wanted, annotator = expected(english, texts), fast_annotator(english)
     tokens = parsed(annotator, texts)
     assert rows(tokens) == wanted
     assert tokens.lengths.tolist() == [len(expected(english, [text])) for text in texts]
@@ -84,7 +84,7 @@ def test_columns_are_those_of_spacys_docs_however_the_work_is_divided(english, s
 
 
 def test_a_close_call_that_went_wrong_is_taken_back(english, monkeypatch):
-    annotator = fast_annotator(english, 1)
+    annotator = fast_annotator(english)
     project = annotator._steps.parser.project
     monkeypatch.setattr(annotator._steps.parser, "project", lambda vectors: -project(vectors))
     assert rows(parsed(annotator, TEXTS[:3])) != expected(english, TEXTS[:3])
@@ -93,7 +93,7 @@ def test_a_close_call_that_went_wrong_is_taken_back(english, monkeypatch):
 
 
 def test_a_paragraph_past_the_limit_is_cut_at_the_same_place_after_any_text(english, monkeypatch):
-    annotator, text = fast_annotator(english, 1), "We cut taxes and they raise them"
+    annotator, text = fast_annotator(english), "We cut taxes and they raise them"
     monkeypatch.setattr(tagger, "PARSED_AT_ONCE", 7)
     assert SENTENCE_END not in parsed(annotator, [text]).ids
     alone = rows(parsed(annotator, [f"{text} {text}"]))

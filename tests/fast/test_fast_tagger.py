@@ -31,8 +31,8 @@ def load(name="en_core_web_sm"):
 shared_pipeline = cache(load)
 
 
-def ours(annotator, texts, advance=lambda characters: None):
-    tokens = annotator.annotate(texts, advance)
+def ours(annotator, texts, threads=2):
+    tokens = annotator.annotate(texts, threads)
     assert tuple(tokens.types[:2]) == BOUNDARY_TYPES
     pairs = zip(tokens.ids.tolist(), tokens.spaces.tolist(), strict=True)
     rows = iter([(*tokens.types[number], space) for number, space in pairs])
@@ -51,7 +51,7 @@ def theirs(nlp, texts):
 
 
 def assert_agrees(nlp, texts):
-    assert ours(fast_annotator(nlp, 2), texts) == theirs(nlp, texts)
+    assert ours(fast_annotator(nlp), texts) == theirs(nlp, texts)
 
 
 @cache
@@ -76,7 +76,7 @@ def test_german():
 
 def test_empty_and_one_word_texts():
     nlp = shared_pipeline()
-    annotator = fast_annotator(nlp, 2)
+    annotator = fast_annotator(nlp)
     for texts in [], [""], ["", "taxes", "", "!", "a\nb", ""], ["NOUN"]:
         assert ours(annotator, texts) == theirs(nlp, texts)
 
@@ -104,14 +104,13 @@ def test_added_rules_apply_in_their_order():
 
 def test_results_do_not_depend_on_jobs_batches_or_history(monkeypatch):
     texts = speeches()
-    expected = ours(fast_annotator(shared_pipeline(), 1), texts)
+    expected = ours(fast_annotator(shared_pipeline()), texts, 1)
     monkeypatch.setattr(labelling, "BLOCK", 101)
     monkeypatch.setattr(labelling, "SPAN", 333)
     monkeypatch.setattr(labelling, "TABLE_ROWS", 150)
     monkeypatch.setattr(tokenizer, "MAX_REMEMBERED", 2_000)
-    monkeypatch.setattr(tokenizer, "GROUP_CHARACTERS", 12_000)
-    annotator = fast_annotator(shared_pipeline(), 3)
-    assert ours(annotator, texts[::-1]) == expected[::-1]
+    annotator = fast_annotator(shared_pipeline())
+    assert ours(annotator, texts[::-1], 3) == expected[::-1]
     assert [ours(annotator, [text])[0] for text in texts] == expected
 
 
@@ -122,7 +121,7 @@ def test_close_calls_are_decided_as_spacy_decides(monkeypatch):
 
 def test_spacy_keeps_nothing_of_the_text():
     nlp = shared_pipeline()
-    annotator = fast_annotator(nlp, 1)
+    annotator = fast_annotator(nlp)
     cached = nlp.get_pipe("lemmatizer").cache
     before = len(nlp.vocab), len(nlp.vocab.strings), len(cached)
     ours(annotator, [" ".join(f"the zq{number}xes" for number in range(500))])
@@ -130,35 +129,27 @@ def test_spacy_keeps_nothing_of_the_text():
     assert len(nlp.vocab.strings) < before[1] + 20
 
 
-def test_progress_adds_up_to_the_characters(monkeypatch):
-    monkeypatch.setattr(labelling, "SPAN", 1_000)
-    done = []
-    ours(fast_annotator(shared_pipeline(), 2), speeches(), done.append)
-    assert len(done) > 5
-    assert sum(done) == sum(map(len, speeches()))
-
-
-def test_an_interruption_leaves_no_threads_no_limits_and_a_working_annotator():
-    def interrupt(characters):
+def test_an_interruption_leaves_no_threads_no_limits_and_a_working_annotator(monkeypatch):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
-    annotator = fast_annotator(shared_pipeline(), 2)
+    annotator = fast_annotator(shared_pipeline())
     expected = ours(annotator, speeches())
     with threadpool_limits(2):
         before = threadpool_info(), threading.enumerate()
-        with pytest.raises(KeyboardInterrupt):
-            ours(annotator, speeches(), interrupt)
+        with pytest.raises(KeyboardInterrupt), monkeypatch.context() as patch:
+            patch.setattr(network.Network, "label", interrupt)
+            ours(annotator, speeches())
         assert (threadpool_info(), threading.enumerate()) == before
     assert ours(annotator, speeches()) == expected
 
 
-def test_annotators_can_be_called_from_several_threads():
-    annotators = [fast_annotator(shared_pipeline(), 1) for _ in range(2)]
+def test_annotators_can_run_side_by_side():
+    annotators = [fast_annotator(shared_pipeline()) for _ in range(2)]
     expected = ours(annotators[0], speeches())
-    with threadpool_limits(2), ThreadPoolExecutor(4) as pool:
+    with threadpool_limits(2), ThreadPoolExecutor(2) as pool:
         before = threadpool_info()
-        calls = [pool.submit(ours, annotators[n % 2], [text]) for n, text in enumerate(speeches())]
-        assert [call.result()[0] for call in calls] == expected
+        assert list(pool.map(ours, annotators, [speeches()] * 2)) == [expected] * 2
         assert threadpool_info() == before
 
 
@@ -224,7 +215,7 @@ def test_other_pipelines_of_the_same_make_are_taken(language, mode):
     ],
 )
 def test_other_networks_are_refused(change):
-    assert fast_annotator(untrained(**change), 1) is None
+    assert fast_annotator(untrained(**change)) is None
 
 
 @pytest.mark.parametrize(
@@ -239,21 +230,21 @@ def test_other_networks_are_refused(change):
 def test_rules_that_it_cannot_repeat_are_refused(pattern, changes):
     nlp = untrained()
     nlp.add_pipe("attribute_ruler").add([pattern], changes)
-    assert fast_annotator(nlp, 1) is None
+    assert fast_annotator(nlp) is None
 
 
 def test_other_components_are_refused():
-    assert fast_annotator(spacy.blank("en"), 1) is None
+    assert fast_annotator(spacy.blank("en")) is None
     nlp = untrained()
     nlp.add_pipe("sentencizer")
-    assert fast_annotator(nlp, 1) is None
+    assert fast_annotator(nlp) is None
     nlp = untrained("es")
     assert isinstance(nlp.add_pipe("lemmatizer"), SpanishLemmatizer)
-    assert fast_annotator(nlp, 1) is None
+    assert fast_annotator(nlp) is None
 
 
 def test_a_pipeline_that_fails_the_probe_is_refused():
     nlp = untrained()
-    assert fast_annotator(nlp, 1) is not None
+    assert fast_annotator(nlp) is not None
     nlp.make_doc = lambda text: nlp.tokenizer(text.lower())
-    assert fast_annotator(nlp, 1) is None
+    assert fast_annotator(nlp) is None

@@ -19,7 +19,7 @@ PIECES = [
 
 
 def ours(annotator, texts):
-    tokens = annotator.annotate(texts, lambda characters: None)
+    tokens = annotator.annotate(texts)
     pairs = zip(tokens.ids.tolist(), tokens.spaces.tolist(), strict=True)
     rows = iter([(tokens.types[number][0], space) for number, space in pairs])
     documents = [[next(rows) for _ in range(length)] for length in tokens.lengths]
@@ -93,12 +93,10 @@ def test_real_text_in_small_slices_with_a_short_memory(monkeypatch):
 
 def test_columns_have_no_tags_and_empty_texts_have_no_tokens():
     annotator = tokenizing_annotator(spacy.blank("en"))
-    done = []
-    tokens = annotator.annotate(["", "Hi", "", "Hi there\nHi", ""], done.append)
+    tokens = annotator.annotate(["", "Hi", "", "Hi there\nHi", ""])
     assert tokens.types == [*BOUNDARY_TYPES, ("Hi", "", "", ""), ("there", "", "", "")]
     assert tokens.ids.tolist() == [2, 0, 2, 3, 0, 2, 0]
     assert tokens.lengths.tolist() == [0, 2, 0, 5, 0]
-    assert sum(done) == 13
     assert ours(annotator, []) == []
     assert ours(annotator, [""]) == [[]]
 

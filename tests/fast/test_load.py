@@ -166,7 +166,7 @@ def test_it_saves_pickles_forks_and_serves_a_corpus(saved, tmp_path):
 
     from spacy_keyness.annotate.fast.tagger import fast_annotator
 
-    assert fast_annotator(nlp, 1) is not None
+    assert fast_annotator(nlp) is not None
 
 
 def test_a_pipelines_own_callback_stays(saved, tmp_path):

@@ -121,11 +121,18 @@ class Chunks:
 
 
 def renumber(numbers: NDArray[np.int32], reserved: int) -> tuple[list[int], NDArray[np.uint32]]:
-    """The numbers in use, and each one's place among them. Those below `reserved` keep theirs."""
-    used = np.zeros(int(numbers.max(initial=reserved)) + 1, np.bool_)
-    used[numbers] = used[:reserved] = True
-    places = np.cumsum(used, dtype=np.uint32) - np.uint32(1)
-    return np.flatnonzero(used).tolist(), places[numbers]
+    """The numbers in use, and each one's place among them. Those below `reserved` keep theirs.
+
+    They are in the order of the text, so nothing depends on what an annotator has met before.
+    """
+    firsts = np.full(int(numbers.max(initial=reserved)) + 1, len(numbers))
+    np.minimum.at(firsts, numbers, np.arange(len(numbers)))
+    firsts[:reserved] = np.arange(-reserved, 0)
+    used = np.flatnonzero(firsts < len(numbers))
+    used = used[np.argsort(firsts[used])]
+    places = np.zeros(len(firsts), np.uint32)
+    places[used] = np.arange(len(used))
+    return used.tolist(), places.take(numbers)
 
 
 def _chunks_of(texts: Sequence[str]) -> Iterator[list[str]]:

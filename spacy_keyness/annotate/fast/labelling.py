@@ -1,6 +1,6 @@
 """Runs the network over a batch: a bounded table of words, blocks and threads."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from spacy_keyness.arrays import offsets_of
 from spacy_keyness.running import thread_map
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
-BLOCK = 1_536
+BLOCK = 1_200
 """Rows in one pass through the network: few enough to stay in the processor's cache."""
 SPAN = 200_000
 """The most tokens whose new words are embedded together."""
@@ -32,9 +32,8 @@ Keep = Callable[[int, Floats], None]
 class Labeller:
     """Gives each token the labels of all heads. Codes are those of one lexicon until `reset`."""
 
-    def __init__(self, weights: Weights, features: Features, jobs: int) -> None:
+    def __init__(self, weights: Weights, features: Features) -> None:
         self._weights = weights
-        self._jobs = jobs
         self._network = Network(weights, np.float32)
         self._table = self._network.new_table(TABLE_ROWS)
         self.reset(features)
@@ -46,8 +45,8 @@ class Labeller:
         self._code_in_row = np.full(len(self._table.vectors), _ABSENT, np.int32)
         self._last_use = np.zeros(len(self._table.vectors), np.int64)
 
-    def label(self, codes: Codes, keep: Keep | None = None) -> Generator[Labels, None, None]:
-        """The labels of consecutive stretches of `codes`. A paragraph's end gets 0."""
+    def label(self, codes: Codes, threads: int, keep: Keep | None = None) -> Labels:
+        """A paragraph's end gets 0."""
         self._features.catch_up()
         unknown = max(0, int(codes.max(initial=0)) + 1 - len(self._row_of_code))
         self._row_of_code = np.pad(self._row_of_code, (0, unknown), constant_values=_ABSENT)
@@ -58,16 +57,17 @@ class Labeller:
         is_first = np.ones(len(padded), np.bool_)
         is_first[1:] = (padded[1:] != PARAGRAPH_END) | (padded[:-1] != PARAGRAPH_END)
         is_first = is_first[reach:-reach]
-        done = 0
-        with one_blas_thread, thread_map(self._jobs if len(padded) > BLOCK else 1) as run:
+        every, done = np.zeros(len(codes), np.int64), 0
+        with one_blas_thread, thread_map(threads if len(padded) > BLOCK else 1) as run:
             for span, distinct in self._spans(padded):
                 self._embed_missing(distinct, run)
                 is_wanted = is_first[span.start : span.stop - 2 * reach]
                 labels = self._label_span(
                     padded[span], run, keep and _for_rows(keep, done, is_wanted)
                 )
-                yield labels[is_wanted]
-                done += int(is_wanted.sum())
+                start, done = done, done + int(is_wanted.sum())
+                every[start:done] = labels[is_wanted]
+        return every
 
     def precise_vectors(self, codes: Codes, places: Rows) -> Floats:
         """Some tokens' vectors, free of the rounding that varies with a place in a block."""

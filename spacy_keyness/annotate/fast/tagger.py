@@ -1,14 +1,13 @@
 """The fast tagger: a small spaCy pipeline's own weights and rules, and the same results."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from spacy.language import Language
 
-from spacy_keyness.annotate.annotator import Advance, Annotator
+from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.fast.architecture import UnsupportedError, read_weights
 from spacy_keyness.annotate.fast.blas import one_blas_thread
 from spacy_keyness.annotate.fast.chunks import Tokenized
@@ -33,17 +32,17 @@ PARSED_AT_ONCE = 250_000
 """About this many tokens' vectors are held. A paragraph that has more is cut into such parts."""
 
 
-def fast_annotator(nlp: Language, jobs: int) -> Annotator | None:
-    """An annotator on `jobs` threads, or None unless it can repeat what the pipeline does."""
+def fast_annotator(nlp: Language) -> Annotator | None:
+    """An annotator, or None unless it can repeat what the pipeline does."""
     splitter = splitter_for(nlp)
     if splitter is None:
         return None
     with one_blas_thread:
         try:
-            tagger = FastTagger(nlp, splitter, jobs)
+            tagger = FastTagger(nlp, splitter)
         except UnsupportedError:
             return None
-        ours = tagger.annotate([PROBE], lambda characters: None)
+        ours = tagger.annotate([PROBE])
         theirs, _ = docs_to_tokens([nlp(PROBE)])
     return tagger if _spelled_out(ours) == _spelled_out(theirs) else None
 
@@ -59,13 +58,14 @@ def _spelled_out(tokens: Tokens) -> tuple[list, ...]:
 
 
 class FastTagger(TokenizingAnnotator):
-    def __init__(self, nlp: Language, splitter: Splitter, jobs: int) -> None:
+    task_size = 1_000_000
+
+    def __init__(self, nlp: Language, splitter: Splitter) -> None:
         super().__init__(splitter)
         self._steps = Steps(nlp)
-        self._jobs = jobs
         weights = read_weights(nlp, self._steps.heads)
         self._features_for = partial(Features, nlp.vocab, weights.columns)
-        self._labeller = Labeller(weights, self._features_for(self._chunks.words), jobs)
+        self._labeller = Labeller(weights, self._features_for(self._chunks.words))
         self._word_types = WordTypes(self._steps, self._chunks.words)
 
     def _remembered(self) -> int:
@@ -77,40 +77,34 @@ class FastTagger(TokenizingAnnotator):
         old, self._word_types = self._word_types, WordTypes(self._steps, self._chunks.words)
         old.clear()
 
-    def _columns(self, tokenized: Tokenized, characters: int, advance: Advance) -> Tokens:
-        codes = tokenized.codes
-        numbers = np.empty(len(codes), np.int32)
-        start = 0
-        parser = self._steps.parser
+    def _columns(self, tokenized: Tokenized, threads: int) -> Tokens:
+        codes, parser = tokenized.codes, self._steps.parser
         trees = Trees(*np.zeros((2, len(codes) if parser else 0), np.int32))
-        stretches = self._parse(parser, codes, trees) if parser else self._labeller.label(codes)
-        with closing(stretches):
-            for labels in stretches:
-                end = start + len(labels)
-                numbers[start:end] = self._word_types.number(codes[start:end] >> 1, labels)
-                advance(characters * end // len(codes) - characters * start // len(codes))
-                start = end
-        types, ids = self._word_types.finish(numbers)
+        if parser:
+            labels = self._parse(parser, codes, trees, threads)
+        else:
+            labels = self._labeller.label(codes, threads)
+        types, ids = self._word_types.finish(self._word_types.number(codes >> 1, labels))
         tokens = Tokens(types, ids, tokenized.spaces, tokenized.lengths)
         return _with_trees(tokens, trees, parser.labels.names) if parser else tokens
 
-    def _parse(self, parser: Parser, codes: Codes, trees: Trees) -> Generator[Labels, None, None]:
-        """The labels of consecutive stretches, the parser's among them. It fills in `trees`."""
+    def _parse(self, parser: Parser, codes: Codes, trees: Trees, threads: int) -> Labels:
+        """The labels, the parser's among them. It fills in `trees`."""
+        labels = np.zeros(len(codes), np.int64)
         for batch in _batches(codes):
-            labels, passage = self._read(parser, codes[batch])
+            labels[batch], passage = self._read(parser, codes[batch], threads)
             with one_blas_thread:
-                heads, deps = parser.parse(passage, self._jobs)
-            is_token = codes[batch] != PARAGRAPH_END
-            trees.heads[batch], trees.labels[batch] = heads, deps * is_token
-            yield self._steps.with_deps(labels, trees.labels[batch])
+                heads, deps = parser.parse(passage, threads)
+            trees.heads[batch], trees.labels[batch] = heads, deps * (codes[batch] != PARAGRAPH_END)
+        return self._steps.with_deps(labels, trees.labels)
 
-    def _read(self, parser: Parser, codes: Codes) -> tuple[Labels, Passage]:
+    def _read(self, parser: Parser, codes: Codes, threads: int) -> tuple[Labels, Passage]:
         inputs = parser.new_inputs(len(codes))
 
         def keep(at: int, vectors: Floats) -> None:
             inputs[at : at + len(vectors), :-1] = parser.project(vectors)
 
-        labels = np.concatenate(list(self._labeller.label(codes, keep)))
+        labels = self._labeller.label(codes, threads, keep)
         edges = np.flatnonzero(np.diff(codes != PARAGRAPH_END, prepend=False, append=False))
         precise = partial(self._labeller.precise_vectors, codes)
         return labels, Passage(inputs, edges[::2], edges[1::2], precise_vectors=precise)

@@ -1,22 +1,19 @@
 """Tokens without tags, and the part of an annotator that the fast tagger shares."""
 
-from collections.abc import Iterator, Sequence
-from threading import Lock
+from collections.abc import Sequence
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-from spacy_keyness.annotate.annotator import Advance, Annotator
+from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.fast.architecture import spacy_class
 from spacy_keyness.annotate.fast.chunks import Chunks, Tokenized, renumber
 from spacy_keyness.annotate.fast.splitting import Splitter, text_of
 from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, Tokens
 
 MAX_REMEMBERED = 1_000_000
-"""With more entries than this in its tables, an annotator starts the next group afresh."""
-GROUP_CHARACTERS = 3_000_000
-"""Texts are taken in groups of about this size, which bounds what one group adds to the tables."""
+"""With more entries than this in its tables, an annotator starts the next task afresh."""
 
 
 def tokenizing_annotator(nlp: Language) -> Annotator | None:
@@ -34,38 +31,22 @@ def splitter_for(nlp: Language) -> Splitter | None:
     return splitter if all(text and text == text.strip() for text in texts) else None
 
 
-def _groups(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    start = size = 0
-    for end, text in enumerate(texts):
-        if size and size + len(text) > GROUP_CHARACTERS:
-            yield texts[start:end]
-            start, size = end, 0
-        size += len(text)
-    yield texts[start:]
-
-
 class TokenizingAnnotator:
+    task_size, is_threaded = 3_000_000, True
+
     def __init__(self, splitter: Splitter) -> None:
         self._splitter = splitter
         self._chunks = Chunks(splitter)
-        self._lock = Lock()
 
-    def annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
-        with self._lock:
-            return Tokens.concatenate([self._annotate(group, advance) for group in _groups(texts)])
-
-    def _annotate(self, texts: Sequence[str], advance: Advance) -> Tokens:
+    def annotate(self, texts: Sequence[str], threads: int = 1) -> Tokens:
         if self._remembered() > MAX_REMEMBERED:
             self._forget()
         try:
-            return self._columns(self._chunks.tokenize(texts), sum(map(len, texts)), advance)
+            return self._columns(self._chunks.tokenize(texts), threads)
         except BaseException:
             # An interruption may have come between two tables that must agree.
             self._forget()
             raise
-
-    def close(self) -> None:
-        """No thread outlives a call, so there is nothing to end."""
 
     def _remembered(self) -> int:
         return self._chunks.size
@@ -74,10 +55,9 @@ class TokenizingAnnotator:
         old, self._chunks = self._chunks, Chunks(self._splitter)
         old.clear()
 
-    def _columns(self, tokenized: Tokenized, characters: int, advance: Advance) -> Tokens:
+    def _columns(self, tokenized: Tokenized, threads: int) -> Tokens:
         used, ids = renumber(tokenized.codes >> 1, PARAGRAPH_END + 1)
         ids += (ids != PARAGRAPH_END) * np.uint32(len(BOUNDARY_TYPES) - 1)
         words = self._chunks.words
         types = [*BOUNDARY_TYPES, *((text_of(words[number]), "", "", "") for number in used[1:])]
-        advance(characters)
         return Tokens(types, ids, tokenized.spaces, tokenized.lengths)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from spacy_keyness.text.languages import without_region
 from spacy_keyness.text.normalise import CONJUNCTIONS
+from spacy_keyness.text.wordfreq_data import ranks
 
 _BREAK = re.compile(rf"-(?<=[^\W\d_]-) *+\r?\n[ \t]*+(?!(?:{CONJUNCTIONS}) )(?=([^\W\d_]{{1,60}}))")
 _FIRST_SPACE = re.compile(r"\A(\S*+) ++(?=\S)")
@@ -50,7 +51,5 @@ def _letters_before(text: str, end: int) -> str:
 
 
 def _is_word(word: str, lang: str | None) -> bool:
-    from wordfreq import available_languages, get_frequency_dict
-
-    code = without_region(lang or "en")
-    return code not in available_languages() or word in get_frequency_dict(code, "small")
+    listed = ranks(without_region(lang or "en"))
+    return not listed or word in listed

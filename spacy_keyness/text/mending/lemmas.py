@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from spacy_keyness.text.corrections import listed_lemma
+from spacy_keyness.text.wordfreq_data import ranks
 
 _PEOPLE = re.compile(r"(?:an|i|o|im|ic|er|ist|ite)$")
 """How names for a kind of people end: *Latinos* is a plural, and *Edwards* is not."""
@@ -103,14 +104,7 @@ def spells_a_word(acronym: str, is_tagged_name: bool) -> bool:
     is_adjective = any(entries.get(f"{stem}est") == form for stem in _stems(form))
     is_adjective |= f"{form}ly" in entries
     is_likely = is_word and not is_adjective and (is_tagged_name or acronym in entries)
-    return is_likely and form not in _common_words()
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    from wordfreq import top_n_list
-
-    return frozenset(top_n_list("en", _COMMON_WORDS, "small"))
+    return is_likely and ranks("en").get(form, _COMMON_WORDS) >= _COMMON_WORDS
 
 
 def real_lemma(form: str, lemma: str) -> str:
