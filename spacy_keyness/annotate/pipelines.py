@@ -14,6 +14,10 @@ from spacy_keyness.paths import FilePath
 from spacy_keyness.text import normalise
 from spacy_keyness.text.languages import LanguageOption
 
+_LAST_LOADED: dict[str, Any] = {}
+"""By their plans. The fast tagger only reads a pipeline, so a program's calls can share it."""
+_MOST_LOADED = 3
+
 
 class Pipeline(LanguageOption, panel=TAGGING):
     """A model (a name or a path), a language or a spaCy config. The default is en_core_web_sm.
@@ -81,9 +85,14 @@ class Pipeline(LanguageOption, panel=TAGGING):
         from spacy_keyness.annotate.loading import load
         from spacy_keyness.annotate.spacy_annotator import SpacyAnnotator
 
-        nlp = load(plan)
+        nlp = _LAST_LOADED.get(repr(plan)) or load(plan)
         fast = fast_annotator(nlp) if nlp.pipe_names else tokenizing_annotator(nlp)
-        return fast or SpacyAnnotator(nlp)
+        if fast is None:
+            return SpacyAnnotator(nlp)
+        _LAST_LOADED[repr(plan)] = nlp
+        for stale in list(_LAST_LOADED)[:-_MOST_LOADED]:
+            _LAST_LOADED.pop(stale, None)
+        return fast
 
     def _plan(self) -> Plan:
         lang = None if self.lang is None else catalogue.language_code(self.lang)

@@ -6,7 +6,10 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import polars as pl
 import pytest
+
+from spacy_keyness.cli import demo
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,6 +25,10 @@ def blocks(page):
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_examples(page, keyness, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if not any(language == "text output" or "assert " in code for language, code in blocks(page)):
+        # Where no result is claimed, the end of each address will do.
+        short = demo.addresses().with_columns(pl.col("text").str.tail(2_500))
+        monkeypatch.setattr(demo, "addresses", lambda: short)
     if not any(SAVING in code for _, code in blocks(page)):
         keyness(*SAVING.split()[1:])
     names, printed = {}, ""
