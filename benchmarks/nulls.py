@@ -14,12 +14,6 @@ from spacy_keyness.text.tokens import PARAGRAPH_END
 POSTS, PERIODS, GROUPS = 1_000, 8, 10
 
 
-def text_of(tokens):
-    texts = ["\n\n" if at == PARAGRAPH_END else it[0] for at, it in enumerate(tokens.types)]
-    pairs = zip(tokens.ids.tolist(), tokens.spaces.tolist(), strict=True)
-    return "".join(texts[at] + " " * gap for at, gap in pairs)
-
-
 class Material:
     """A tagged corpus, whose paragraphs can be dealt into new documents without tagging again."""
 
@@ -140,7 +134,10 @@ def book(material, rng, share, between):
     """Two files of dealt paragraphs, from the corpus's first 25,000 words or so."""
     tokens = material.paragraphs
     tokens = tokens.take(np.arange(np.searchsorted(np.cumsum(tokens.lengths), 28_000)))
-    paragraphs = rng.permutation(np.array(text_of(tokens).split("\n\n")[:-1], object))
+    words = ["\n\n" if at == PARAGRAPH_END else it[0] for at, it in enumerate(tokens.types)]
+    pairs = zip(tokens.ids.tolist(), tokens.spaces.tolist(), strict=True)
+    text = "".join(words[at] + " " * gap for at, gap in pairs)
+    paragraphs = rng.permutation(np.array(text.split("\n\n")[:-1], object))
     texts = map(between.join, np.split(paragraphs, [round(share * len(paragraphs))]))
     corpus = sk.Corpus.from_texts(list(texts), cache=False, jobs=1)
     return partial(sk.keywords, corpus, where="id=1")

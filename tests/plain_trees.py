@@ -17,7 +17,8 @@ SUBTYPES = {
     "nmod:poss": "poss",
     "det:poss": "poss",
     "compound:prt": "prt",
-    **dict.fromkeys(["nsubj:outer", "nsubj:caus", "expl:subj"], "csubj"),
+    "expl:pv": "reflexive",
+    **dict.fromkeys(["nsubj:outer", "nsubj:caus", "expl:subj", "expl:impers"], "csubj"),
 }
 NOUNS, VERBS = ("NOUN", "PROPN"), ("VERB", "AUX")
 CLASSES = (*NOUNS, "PRON", "NUM"), VERBS, ("ADJ", "ADV")
@@ -29,7 +30,12 @@ class Word:
         self.is_word = any(character.isalnum() for character in form)
         self.pos, self.tag = (pos, tag) if self.is_word else ("", "")
         self.label = SUBTYPES.get(label, label.split(":")[0])
-        self.head, self.next, self.children = self, None, []
+        if form.lower() in ("se", "s'") and pos == "PRON" and self.label in ("obj", "iobj", "expl"):
+            self.label = "reflexive"
+        self.is_neg = label in ("neg", "advmod:neg")
+        if self.is_neg:
+            self.label = "advmod"
+        self.head, self.next, self.particle, self.children = self, None, None, []
         self.is_verb = self.pos in VERBS
 
     def kids(self, *labels):
@@ -43,12 +49,38 @@ class Word:
 
     @property
     def name(self):
-        particles = [child for child in self.kids("prt") if child.is_word]
-        return " ".join(word.lemma for word in [self, *particles[-1:]])
+        return f"{self.lemma} {self.particle.lemma}" if self.particle else self.lemma
 
     @property
     def negates(self):
-        return self.is_word and self.lemma in negations(self.lang) and self.pos not in NOUNS
+        is_listed = self.lemma in negations(self.lang) and self.pos not in NOUNS
+        return self.is_word and (is_listed or self.is_neg)
+
+    def hang(self, head, label):
+        self.head.children.remove(self)
+        self.head, self.label = head, label
+        head.children = sorted([*head.children, self], key=lambda word: word.place)
+
+    def join_particle(self):
+        found = [child for child in self.kids("prt") if child.is_word]
+        if not found and (self.is_verb or self.tag in ("VBG", "VBN")) and not self.among(Is.BE):
+            found = [it for it in self.kids("advmod") if it.among(Is.PARTICLE)]
+            found = [it for it in found if it.place > self.place and not it.is_neg]
+        if found:
+            self.particle = found[-1]
+            self.particle.label = "prt"
+
+    def restore_verb(self):
+        """After this pronoun, as in *firms that ship jobs*."""
+        verb, noun = self.next, self.head
+        if not (verb and self.label == "nsubj" and self.among(Is.RELATIVE)):
+            return
+        is_clause = noun.label == "relcl" and noun.pos in NOUNS and noun.place > verb.place
+        if is_clause and verb in noun.kids("compound") and verb.pos in NOUNS:
+            verb.hang(noun.head, "relcl")
+            self.hang(verb, "nsubj")
+            noun.hang(verb, "obj")
+            verb.pos, verb.tag, verb.is_verb = "VERB", "VBP", True
 
     def own_case(self):
         return next((child for child in self.kids("case") if child.is_word), None)
@@ -84,7 +116,7 @@ class Word:
     def is_passive(self):
         if self.kids("nsubj:pass", "aux:pass", "agent"):
             return True
-        if self.kids("obj", "aux", "cop"):
+        if self.kids("obj", "reflexive", "aux", "cop"):
             return False
         if self.tag == "VBN" and self.label in ("acl", "xcomp", "ccomp"):
             return True
@@ -108,7 +140,7 @@ class Word:
 
     def unsaid_object(self):
         is_serial = self.among(Is.SERIAL) or self.among(Is.BE)
-        if not self.is_verb or self.kids("obj") or self.is_passive() or is_serial:
+        if not self.is_verb or self.kids("obj", "reflexive") or self.is_passive() or is_serial:
             return None
         for other in self.coordination():
             first, second = sorted([self, other], key=lambda word: word.place)
@@ -141,7 +173,7 @@ class Word:
 
     def has_negator(self):
         is_nor = any(word.place < self.place for word in self.negators("cc"))
-        return is_nor or bool(self.negators("advmod", "det"))
+        return is_nor or bool(self.negators("advmod", "det", "aux", "aux:pass", "cop"))
 
     def is_restricted(self):
         return any(it.among(Is.ONLY) and it.among(Is.RELATIVE) for it in self.kids("advmod"))
@@ -176,6 +208,8 @@ class Word:
         """To its own head."""
         label, pos, above = self.label, self.pos, self.head.pos
         if label in ("compound", "nmod") and above in NOUNS:
+            if pos == above == "PROPN":
+                return None
             return "modified by" if pos == "ADJ" else "noun modifier" if pos in NOUNS else None
         if label == "advmod":
             is_empty = self.negates or self.among(Is.RELATIVE)
@@ -186,6 +220,7 @@ class Word:
             "agent": pos != "ADP" and "subject",
             "obj": "object",
             "iobj": pos != "ADP" and "indirect object",
+            "reflexive": "reflexive",
             "amod": "modified by",
             "poss": "possessor",
             "appos": pos in NOUNS and above in NOUNS and "apposition",
@@ -211,6 +246,12 @@ def tree(rows, lang):
             word.head.children.append(word)
         else:
             word.label = "root"
+    for word in words:
+        word.join_particle()
+    for word in [it for it in words if it.label == "obl" and it.head.label == "prt"]:
+        word.hang(word.head.head, "obl")
+    for word in words:
+        word.restore_verb()
     for word in words:
         is_infinite = word.label in ("acl", "advcl") and not word.kids("nsubj", "nsubj:pass")
         for marker in word.kids("mark") * is_infinite:

@@ -17,7 +17,6 @@ from spacy_keyness.terms.relations.arrows import is_arrow
 from spacy_keyness.terms.search.cql import CqlQuery, cql_query, query_for
 from spacy_keyness.terms.search.hits import Query
 from spacy_keyness.terms.search.query import named_apart
-from spacy_keyness.terms.themes.finder import ThemeFinder, with_themes
 from spacy_keyness.terms.themes.options import ThemeOptions
 
 MAX_WINDOW = 100
@@ -101,8 +100,12 @@ def search_for(
     if counting.terms == "both" and not counting.pattern and not corpus.settings["has_pos"]:
         # In text without tags, a typed phrase is an n-gram as a matter of course.
         run.counting = replace(counting, terms="ngrams")
-    finder = with_themes(run.finder(corpus), options, run.notes, terms)
-    if isinstance(finder, ThemeFinder):
+    finder = run.finder(corpus)
+    if options.dictionary is not None:
+        from spacy_keyness.terms.themes.finder import ThemeFinder, with_themes  # and every reader
+
+        finder = with_themes(finder, options, run.notes, terms)
+        assert isinstance(finder, ThemeFinder)
         if isinstance(options, OneTermOptions):
             finder.note_makeup(run.notes)
         return finder, [*finder.queries()]

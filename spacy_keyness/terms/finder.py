@@ -55,6 +55,10 @@ class TermFinder:
         """CQL needs none, and sorting the words takes longer than its search."""
         return lexicon_of(self.corpus.store, self.counting.attr, self.conflation)
 
+    @cached_property
+    def participles(self) -> tuple[Ints, list[str]]:
+        return self.conflation.participles(*self.corpus.store.types["word_pos", "pos", "lemma"])
+
     def tables(self) -> dict[str, Matcher]:
         """A matcher for each table that the options ask for: words, phrases or ngrams."""
         counting, tables = self.counting, {}

@@ -107,10 +107,12 @@ def _number_words(store: Store, attr: str, conflation: Mapping[str, str]) -> Lex
     settings = store.settings
     words = words_of(store.types, attr, conflation, settings["lang"], settings.get("joined", {}))
     words = words.scatter(np.flatnonzero(store.kinds != WORD), "")
-    of_type = words.rank("dense").to_numpy() - np.uint32(1)
-    examples = np.empty(int(of_type.max()) + 1, np.uint32)
-    examples[of_type] = np.arange(len(of_type), dtype=np.uint32)
-    return Lexicon(words.gather(examples).set_sorted(), of_type)
+    # Twice as quick as ranking them.
+    distinct = words.unique().sort()
+    numbered = words.to_frame().join(
+        distinct.to_frame().with_row_index(), words.name, "left", maintain_order="left"
+    )
+    return Lexicon(distinct, numbered["index"].to_numpy())
 
 
 def term_column(terms: Terms) -> pl.Series:

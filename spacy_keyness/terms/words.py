@@ -6,6 +6,9 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
+
+from spacy_keyness.arrays import Ints
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.terms.entries import (
     Phrases,
@@ -105,6 +108,14 @@ class Variants(dict[str, str]):
         for old, new in self.items():
             variants[new].append(old)
         return dict(variants)
+
+    def participles(self, word_pos: Any, pos: Any, lemmas: Any) -> tuple[Ints, list[str]]:
+        """Where lemmas are counted: the types of participles before nouns, and each one's verb.
+
+        The columns are NumPy's or Polars'.
+        """
+        types = np.flatnonzero((word_pos == "ADJ") & (pos == "VERB") & (self.attr == "lemma"))
+        return types, [self.get(verb, verb) for verb in map(lowering(self.lang), lemmas[types])]
 
     def joined(self, text: str) -> str | None:
         """What it counts as, if it is one of `joins` that comes as one string."""

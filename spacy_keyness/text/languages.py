@@ -48,7 +48,29 @@ _NEGATIONS = {
     "it": "non no né mai niente nulla nessun nessuno nessuna neanche nemmeno neppure senza",
     "pt": "não nem nunca jamais tampouco nada ninguém nenhum nenhuma sem",
     "nl": "niet geen nooit niets niks niemand nergens noch zonder nauwelijks",
+    # Forms are listed where the lemma has lost the negation, as Croatian *nije* is *biti*.
+    "ca": "no ni mai tampoc ningú sense",
+    "da": "ikke aldrig ingen intet ingenting hverken næppe uden",
+    "el": "δεν μην μη όχι ούτε χωρίς",
+    "fi": "ei ilman",
+    "hr": "ne ni niti nikad nikada nikako nigdje ništa nitko nikakav bez "
+    "nisam nisi nije nismo niste nisu neću nećeš neće nećemo nećete",
+    "ja": "ない ず ぬ",
+    "ko": "안 못 않 않다 않고 않는 않은 않을 않으면 않는다 않았다 않습니다 않았습니다",
+    "lt": "ne nei niekas niekada niekad niekur joks be nėra",
+    "mk": "не ниту ништо никој никогаш без",
+    "nb": "ikke aldri ingen intet ingenting verken hverken neppe uten",
+    "pl": "nie ani nigdy nigdzie nic nikt żaden bez",
+    "ro": "nu n- nici niciodată nicăieri nimic nimeni niciun nicio fără",
+    "ru": "не ни никогда нигде никто ничто ничего никакой без",
+    "sl": "ne niti nikoli nikjer nič nihče noben brez nisem nisi ni nisva nista nismo niste niso "
+    "nimam nimaš nima nimamo nimate nimajo nočem nočeš noče nočemo nočete nočejo",
+    "sv": "inte ej icke aldrig ingen inget inga ingenting varken knappast ingalunda",
+    "uk": "не ні ані ніколи ніде ніяк ніхто ніщо жодний жоден ніякий без",
+    "zh": "不 未 没 没有 别 无 不会 不是 不能 未能 不可 不得 不应 不愿 不想 从未 从不 并非 沒 沒有",
 }
+_HOMOGRAPHS = {"be", "ei", "nu", "sense"}
+"""Common words of another language."""
 
 LANGUAGES = {
     "en": Preset("English", _SAVOY, "the", "be is"),
@@ -69,7 +91,18 @@ def language(code: str) -> Preset:
 
 def negations(code: str) -> list[str]:
     """Text of no known language may have any language's."""
-    return (" ".join(_NEGATIONS.values()) if code == UNKNOWN else _NEGATIONS.get(code, "")).split()
+    if code == UNKNOWN:
+        return [word for word in " ".join(_NEGATIONS.values()).split() if word not in _HOMOGRAPHS]
+    return _NEGATIONS.get("nb" if code == "no" else code, "").split()
+
+
+def prefixes_particles(code: str) -> bool:
+    return code in ("de", "nl")
+
+
+def particle_verb(verb: str, particle: str, code: str) -> str:
+    """*give up*, but *abschieben*."""
+    return particle + verb if prefixes_particles(code) else f"{verb} {particle}"
 
 
 def without_region(lang: str) -> str:

@@ -10,11 +10,24 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 import spacy_keyness as sk
+from spacy_keyness.annotate.catalogue import SMALL_PIPELINES
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.terms.relations.links import Linker
+from spacy_keyness.text.languages import negations
 from spacy_keyness.text.tokens import BOUNDARY, PIECE, WORD
 
-TAGS = {"VBN": "VERB", "VBG": "VERB", "VVPP": "VERB", "N": "NOUN", "V": "VERB", "P": "ADP"}
+TAGS = {
+    "VBN": "VERB",
+    "VBG": "VERB",
+    "VVPP": "VERB",
+    "VVIZU": "VERB",
+    "PTKZU": "PART",
+    "PRF": "PRON",
+    "ADJD": "ADV",
+    "N": "NOUN",
+    "V": "VERB",
+    "P": "ADP",
+}
 VOCAB = Vocab()
 
 
@@ -67,6 +80,15 @@ ENGLISH = {
     ),
     "They/PRON/nsubj/2 saw/V/ROOT/2 logs=log/N/dobj/2": "saw → they (subject); saw → log (object)",
     "I/PRON/nsubj/2 saw=see/V/ROOT/2 logs=log/N/dobj/2": "see → i (subject); see → log (object)",
+    "Call/V/ROOT/1 me/PRON/dobj/1 back/ADV/advmod/1 in/P/prep/3 May/PROPN/pobj/4": (
+        "call back → me (object); call back → may (in …)"
+    ),
+    "Senator/PROPN/compound/2 Obama/PROPN/nsubj/3 is=be/AUX/ROOT/3 back/ADV/advmod/3": (
+        "be → obama (subject); be → back (adverb)"
+    ),
+    "Firms=firm/N/ROOT/1 that/PRON/nsubj/4 ship/N/compound/4 work/N/relcl/1": (
+        "ship → firm (subject); ship → work (object)"
+    ),
 }
 GERMAN = {
     "Er/PRON/sb/2 schiebt=schieben/V/ROOT/2 keine=kein/DET/nk/4 Leute/N/oa/2 ab/P/svp/2": (
@@ -90,9 +112,15 @@ GERMAN = {
         "kampf → sorge (für …); kampf → erbrecht (für …); erbrecht → sorge (and/or)"
     ),
     "Annas=Anna/PROPN/ag/3 neue=neu/ADJ/nk/3 Steuer/N/sb/4 ist=sein/AUX/ROOT/4 nicht/PART/ng/4 "
-    "gerecht/ADV/pd/4": (
+    "gerecht/ADJD/pd/4": (
         "steuer → anna (possessor); steuer → neu (modified by); not steuer → gerecht (predicate)"
     ),
+    "Wir/PRON/sb/2 irren/V/ROOT/2 uns/PRF/oa/2": "irren → wir (subject); irren → wir (reflexive)",
+    "Zoll/N/sb/2 ist=sein/AUX/ROOT/2 abzuschaffen=abschaffen/VVIZU/oc/2": (
+        "abschaffen → zoll (object)"
+    ),
+    "Zoll/N/sb/2 ist=sein/AUX/ROOT/2 zu/PTKZU/pm/4 senken/V/oc/2": "senken → zoll (object)",
+    "Bonn/PROPN/sb/2 hat=haben/AUX/ROOT/2 zu/PTKZU/pm/4 zahlen/V/oc/2": "zahlen → bonn (subject)",
 }
 FRENCH = {
     "Impôts=impôt/N/nsubj/5 ne/ADV/advmod/5 sont=être/AUX/cop/5 pas/ADV/advmod/5 "
@@ -102,6 +130,11 @@ FRENCH = {
     "Loi/N/nsubj:pass/3 est=être/AUX/aux:pass/3 votée=voter/V/ROOT/3 par/P/case/5 "
     "Paris/PROPN/obl:agent/3 en/P/case/7 mai/N/obl:mod/3": (
         "voter → loi (object); voter → paris (subject); voter → mai (en …)"
+    ),
+    "Zola/PROPN/nsubj/3 se/PRON/expl:comp/3 lève=lever/V/ROOT/3 et/CCONJ/cc/5 lit=lire/V/conj/3 "
+    "Hugo/PROPN/obj/5": (
+        "lever → zola (subject); lever → se (reflexive); lire → zola (subject); "
+        "lire → hugo (object); lever → lire (and/or)"
     ),
 }
 
@@ -123,15 +156,44 @@ def test_negation_in_text_of_no_known_language(tmp_path):
     sentence = [(word, word, pos, pos, head, label) for word, pos, head, label in rows]
     (path := tmp_path / "short.conllu").write_text(write_conllu([sentence]), "utf-8")
     assert sk.freq(path, terms="relations").table["term"].to_list() == ["not give → bags (object)"]
-    assert "Negations are not known" in sk.freq(path, terms="relations", lang="sv").meta["notes"][0]
+    assert "Negations are not known" in sk.freq(path, terms="relations", lang="tr").meta["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "link"),
+    [
+        ("sv", "Betala/V/ROOT/1 inte/PART/advmod/1 skatt/N/obj/1", "not betala → skatt"),
+        ("sv", "Betala/V/ROOT/1 inte/PART/advmod/1 bara/ADV/dep/4 skatt/N/obj/1", "betala → skatt"),
+        ("fi", "En=ei/AUX/aux/2 maksa=maksaa/V/ROOT/2 veroa=vero/N/obj/2", "not maksaa → vero"),
+        ("hr", "Nije=biti/AUX/aux/2 platio=platiti/V/ROOT/2 porez/N/obj/2", "not platiti → porez"),
+        ("sl", "Nima=imeti/V/ROOT/1 denarja=denar/N/obj/1", "not imeti → denar"),
+        ("cy", "Ni/PART/neg/2 thalaf=talu/V/ROOT/2 dreth=treth/N/obj/2", "not talu → treth"),
+        ("xx", "Nu/ADV/advmod/2 betala/V/ROOT/2 skatt/N/obj/2", "betala → skatt"),
+    ],
+)
+def test_negation_in_other_languages(lang, sentence, link):
+    names = [name for name, _ in found(corpus_of(lang, sentence))]
+    assert [name for name in names if "(object)" in name] == [f"{link} (object)"]
+
+
+def test_negation_by_a_tag(tmp_path):
+    rows = [("ni", "ni", "PART", "PART__Polarity=Neg", 2, "advmod")]
+    rows += [("talu", "talu", "VERB", "V", 0, "root"), ("treth", "treth", "NOUN", "N", 2, "obj")]
+    (path := tmp_path / "short.conllu").write_text(write_conllu([rows]), "utf-8")
+    assert list(found(sk.Corpus.read(path, lang="cy"))) == [("not talu → treth (object)", 0)]
+
+
+def test_each_language_with_a_pipeline_has_negations():
+    assert all(map(negations, SMALL_PIPELINES))
 
 
 WORDS = {
     "NOUN": "tax job way",
-    "PRON": "we that nobody qui",
-    "VERB": "cut ask go give vouloir",
+    "PROPN": "ann bob",
+    "PRON": "we that nobody qui se",
+    "VERB": "cut ask go give vouloir cannot",
     "ADJ": "fair able",
-    "ADV": "not only longer hard ne que",
+    "ADV": "not only longer hard ne que back away",
     "ADP": "on up without",
     "DET": "no the son",
     "CCONJ": "and or nor ou",
@@ -139,10 +201,11 @@ WORDS = {
 }
 LABELS = {
     "NOUN": "nsubj nsubj:pass obj obj iobj obl obl:agent nmod nmod:poss compound appos conj xcomp",
-    "PRON": "nsubj obj obl expl",
+    "PROPN": "compound nsubj obj",
+    "PRON": "nsubj obj obl expl expl:pv",
     "VERB": "conj conj xcomp ccomp acl acl:relcl advcl aux aux:pass cop csubj",
     "ADJ": "amod xcomp conj",
-    "ADV": "advmod",
+    "ADV": "advmod advmod advmod advmod:neg",
     "ADP": "case case mark compound:prt",
     "DET": "det",
     "CCONJ": "cc",
@@ -165,7 +228,7 @@ def random_sentences(seed, size):
             tag = rng.choice(["VB", "VBZ", "VBN", "VBG"]) if pos == "VERB" else pos
             word = rng.choice(WORDS[pos].split())
             rows.append((place, (word, word, pos, tag, head, label)))
-            if pos in ("NOUN", "VERB", "ADJ") or word == "longer":
+            if pos in ("NOUN", "PROPN", "VERB", "ADJ") or word in ("longer", "back"):
                 heads.append((place, label))
         yield [row for _, row in sorted(rows)]
 
@@ -234,6 +297,43 @@ def test_a_separated_verb_is_the_whole_one():
     corpus = corpus_of("de", *GERMAN)
     for word in ("abschieben", "abgeschoben", "schiebt ab"):
         assert len(list(found(corpus, word))) == 4
+
+
+def test_a_typed_verb_is_found_with_its_particle_apart(english):
+    corpus = corpus_of("de", *GERMAN, "Er/PRON/sb/2 schiebt=schieben/V/ROOT/2 Wache/N/oa/2")
+    lines = sk.kwic(corpus, "abschieben")
+    assert lines.table["match"].to_list() == ["schiebt", "abgeschoben"]
+    assert "particle stands apart" in lines.meta["notes"][-1]
+    for together in ("term=abschieben", '[lemma="abschieben"]'):
+        assert sk.kwic(corpus, together).meta["hits"] == 1
+    chosen = sk.freq(corpus, containing="abschieben").meta
+    assert chosen["docs"] == 2
+    assert any("particle stands apart" in note for note in chosen["notes"])
+    company = set(sk.collocates(corpus, "abschieben", min_count=1, top=0).table["term"])
+    assert "kein" in company
+    assert "ab" not in company
+    # It need never be written as one word.
+    only_apart = corpus_of("de", next(iter(GERMAN)))
+    assert sk.freq(only_apart, containing="abschieben").meta["docs"] == 1
+    assert sk.kwic(english, "call back").table["match"].to_list() == ["Call"]
+
+
+def test_a_verb_beside_its_particle_is_one_hit():
+    corpus = corpus_of("en", "Go/V/ROOT/1 away/ADV/advmod/1")
+    lines = sk.kwic(corpus, "go away")
+    assert lines.table["match"].to_list() == ["Go away"]
+    assert not any("apart" in note for note in lines.meta["notes"])
+
+
+def test_a_particle_verb_has_its_frequency_in_the_chosen_documents():
+    back = "We/PRON/nsubj/2 call/V/ROOT/2 back/ADV/advmod/2"
+    corpus = corpus_of("en", back, back, back, "We/PRON/nsubj/2 call/V/ROOT/2")
+    rows = sk.sketch(corpus.select(np.arange(4) > 0, "some"), "we", min_count=1).table
+    assert dict(rows.select("partner", "partner_count").rows()) == {"call back": 2, "call": 1}
+
+
+def test_a_german_predicate_is_an_adjective():
+    assert list(sk.sketch(corpus_of("de", *GERMAN), "gerecht").meta["links"]) == ["ADJ"]
 
 
 def test_arrows_elsewhere(english):

@@ -7,6 +7,7 @@ from spacy_keyness.analyses.prose.grammar import joined, listed, quoted, sized
 from spacy_keyness.corpus.select import Conditions, parse_conditions
 from spacy_keyness.output.names import LONGEST_SETTING, file_name, public
 from spacy_keyness.output.phrasing import counted
+from spacy_keyness.terms.search.separable import APART
 from spacy_keyness.text.languages import LANGUAGES, UNKNOWN
 
 About = Mapping[str, Any]
@@ -69,6 +70,8 @@ def preparation(meta: About, opening: str) -> Iterator[str]:
     if trees := meta["pipeline"].get("trees"):
         makers = {"parser": "from the pipeline's parser", "input": "with the texts"}
         yield f"Dependency trees came {' or '.join(makers[it] for it in trees.split(','))}."
+    if any(APART in note for note in meta["notes"]):
+        yield f"A verb was also found {APART} in the trees, with the verb alone as the hit."
     yield from _copies(meta)
 
 

@@ -12,8 +12,7 @@ from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.terms.relations.finder import Relations, pair_name
-from spacy_keyness.terms.relations.links import RELATIONS, WordLinks, particle_verb
-from spacy_keyness.text.tokens import DEP, HEAD
+from spacy_keyness.terms.relations.links import RELATIONS, WordLinks
 
 MEASURE = "log_dice"
 RELATION = ("kind", "is_head", "preposition")
@@ -93,13 +92,6 @@ def shown_partners(rows: pl.DataFrame) -> pl.Series:
     return pl.Series(["", "(not) "]).gather(rows["negated"].cast(pl.UInt8)) + rows["partner"]
 
 
-def _particle_verbs(relations: Relations, part: Part) -> NDArray[np.uint32]:
-    ids, labels = part.ids, DEP.in_use(part.extras).labels
-    places = relations.linker.particles(ids, part.column(HEAD), part.column(DEP), labels)
-    verbs, particles = map(ids.take, places)
-    return counted_rows([relations.as_verbs.take(verbs), relations.lexicon.of_type.take(particles)])
-
-
 def frequencies_of(corpus: Corpus, relations: Relations) -> Ints:
     """How often each word occurs. *Give up* is a word of its own, and no use of *give*."""
     lexicon, of_types = relations.lexicon, corpus.type_counts()
@@ -107,10 +99,8 @@ def frequencies_of(corpus: Corpus, relations: Relations) -> Ints:
     # A participle may be linked as its verb or as an adjective, and counts for both.
     participles = np.flatnonzero(relations.as_verbs != lexicon.of_type)
     np.add.at(totals, lexicon.of_type.take(participles), of_types.take(participles))
-    verbs, particles, counts = np.hstack(list(corpus.map(_particle_verbs, relations)))
-    pairs = zip(lexicon.words.gather(verbs), lexicon.words.gather(particles), strict=True)
-    names = pl.Series([particle_verb(*pair, corpus.lang) for pair in pairs], dtype=pl.String)
-    np.add.at(totals, lexicon.words.search_sorted(names).to_numpy(), counts)
+    verbs, counts = relations.particle_verbs(corpus)
+    np.add.at(totals, relations.pair_words, counts)
     np.subtract.at(totals, verbs, counts)
     return totals.astype(np.int64)
 

@@ -1,18 +1,11 @@
 """From the terms' links to the rows of a sketch."""
 
 from dataclasses import replace
-from typing import NotRequired
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.sketch.differences import (
-    SideMeta,
-    both_ways,
-    company_of,
-    differences,
-    sides_of_terms,
-)
 from spacy_keyness.analyses.sketch.options import SketchOptions
 from spacy_keyness.analyses.sketch.partners import (
     PARTNER,
@@ -23,7 +16,6 @@ from spacy_keyness.analyses.sketch.partners import (
 )
 from spacy_keyness.analyses.sketch.uses import uses_of, with_wordings
 from spacy_keyness.arrays import number_rows
-from spacy_keyness.compare.design import Designer, TestMeta
 from spacy_keyness.compare.options import CandidateOptions, Selection
 from spacy_keyness.compare.sides import Sides
 from spacy_keyness.corpus.copies import copies_in
@@ -38,12 +30,19 @@ from spacy_keyness.terms.relations.finder import relations_of
 from spacy_keyness.terms.search.arrow import word_named
 from spacy_keyness.terms.search.query import term_query
 
+# A comparison loads SciPy, which takes as long as a whole sketch of one word.
+if TYPE_CHECKING:
+    from spacy_keyness.analyses.sketch.differences import SideMeta
+    from spacy_keyness.compare.design import TestMeta
+else:
+    TestMeta = TypedDict
+
 _NAMES = ("pos", "relation", "partner", "negated")
 
 
 class Counts(TestMeta):
     min_count: NotRequired[int]
-    groups: NotRequired[list[SideMeta]]
+    groups: NotRequired[list["SideMeta"]]
 
 
 class Sketch:
@@ -66,11 +65,7 @@ class Sketch:
             name = relations.lexicon.words[joined]
             notes.add(f"Two words are compared. For the one verb, write it in quotes: {name!r}.")
         copies = copies_in(corpus, sides.labels if sides else None) if options.compares else None
-        if options.other is not None:
-            sides = replace(sides_of_terms(corpus, self.names), is_deduped=options.dedupe)
-        elif sides is not None:
-            sides = replace(sides, corpus=corpus)
-        self.sides = sides and both_ways(sides)
+        self.sides = self._sides(sides) if options.compares else None
 
         frames = []
         for number, (word, text) in enumerate(zip(words, typed, strict=True)):
@@ -98,6 +93,15 @@ class Sketch:
             if used and not self.links:
                 notes.add(f"--pos leaves no row, as the term is tagged {used}.")
 
+    def _sides(self, given: Sides | None) -> Sides:
+        from spacy_keyness.analyses.sketch.differences import both_ways, sides_of_terms
+
+        corpus = self._finder.corpus
+        if given is not None:
+            return both_ways(replace(given, corpus=corpus))
+        sides = sides_of_terms(corpus, self.names)
+        return both_ways(replace(sides, is_deduped=self._options.dedupe))
+
     def alone(self) -> tuple[pl.DataFrame, Counts]:
         rows = self.rows.with_columns(word=pl.lit(self._words[0], pl.UInt32))
         rows = self._passed(
@@ -113,6 +117,9 @@ class Sketch:
         return table, Counts(min_count=least)
 
     def compared(self, sides: Sides) -> tuple[pl.DataFrame, Counts]:
+        from spacy_keyness.analyses.sketch.differences import company_of, differences
+        from spacy_keyness.compare.design import Designer
+
         options = self._options
         chosen = self.rows.filter(pl.col("pos").is_in(list(self.links)))
         uses = self.uses.join(chosen, "row", "semi", maintain_order="left")

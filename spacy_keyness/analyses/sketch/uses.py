@@ -86,13 +86,16 @@ def uses_of(
 ) -> pl.DataFrame:
     """A row for each link, in the order of the text. `pos` is that of the word's own token."""
     corpus, types = finder.corpus, finder.corpus.store.types
-    negating = finder.having("lemma", negations(corpus.lang))
+    listed = negations(corpus.lang)
+    negating = finder.having("lemma", listed) | finder.having("text", listed)
     spellings = (types["text"].hash() | 1).to_numpy()
     parts = list(corpus.map(_uses_in, _Job(relations, word, spellings, negating, copies)))
     uses = pl.DataFrame({name: np.concatenate([it[name] for it in parts]) for name in parts[0]})
     # In *fighting poverty*, a word that is counted as an adjective is linked as its verb.
     is_verb = pl.Series((relations.as_verbs == word) & (relations.lexicon.of_type != word))
     pos = types["pos"].zip_with(is_verb, types["word_pos"])
+    # spaCy calls an uninflected German adjective an adverb, as in *ist wichtig*. Its tag does not.
+    pos = pos.set(types["tag"] == "ADJD", "ADJ")
     return uses.with_columns(pos=pos.gather(uses["type"])).drop("type")
 
 

@@ -1,12 +1,11 @@
 """The views of `sketch`."""
 
 import shlex
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from spacy_keyness.analyses.keywords.view import tests_used
 from spacy_keyness.analyses.sketch.analysis import SketchMeta
-from spacy_keyness.analyses.sketch.differences import SideMeta
 from spacy_keyness.analyses.sketch.partners import shown_partners
 from spacy_keyness.output.columns import (
     adjusted_columns,
@@ -20,6 +19,9 @@ from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Column, Section, View
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
+
+if TYPE_CHECKING:
+    from spacy_keyness.analyses.sketch.differences import SideMeta
 
 _PARTS_OF_SPEECH = {
     "NOUN": "a noun",
@@ -59,6 +61,8 @@ def view(result: Result[SketchMeta]) -> View:
     if rows["negated"].any():
         footer.append("(not): the link is negated, and counted apart from those that are not.")
     if "groups" in meta:
+        from spacy_keyness.analyses.keywords.view import tests_used  # it loads SciPy
+
         sections = [_differences(rows, group, meta) for group in meta["groups"]]
         if (rows["pos"] != usual).any():
             footer.append(f"A relation with no tag is of the term{as_pos(usual)}.")
@@ -92,7 +96,7 @@ def _relations(rows: pl.DataFrame, pos: str, meta: SketchMeta) -> Section:
     return Section(meta["terms"][0] + as_pos(pos), columns, is_one_text=meta["settings"]["top"] > 0)
 
 
-def _differences(rows: pl.DataFrame, group: SideMeta, meta: SketchMeta) -> Section:
+def _differences(rows: pl.DataFrame, group: "SideMeta", meta: SketchMeta) -> Section:
     title = (
         f"More with {group['group']} ({counted(group['links'], 'link')}) than {group['reference']}"
     )

@@ -5,18 +5,11 @@ from typing import NamedTuple
 
 from spacy_keyness.errors import OptionError
 from spacy_keyness.terms.cql import is_cql
-from spacy_keyness.terms.relations.links import PREPOSITION, RELATIONS
 
 ANY = "*"
 # `p->next` is a text to look for, unless a relation follows it.
 _ARROW = re.compile(r" (?:→|--?>) |(?<=\S) ?(?:→|->(?=[^()>]+ \([^()]+\)$)) ?(?=\S)")
 _RELATION = re.compile(r"(.+?) ?\(([^()]*)\)")
-_NAMES = {
-    name: (number, name != relation.of_head)
-    for number, relation in enumerate(RELATIONS)
-    for name in relation
-    if number != PREPOSITION
-}
 
 
 class Arrow(NamedTuple):
@@ -34,6 +27,14 @@ def is_arrow(text: str) -> bool:
 
 def parse_arrow(text: str) -> Arrow:
     """A relation may also be named as from the dependent: `tax → cut (object of)`."""
+    # Every typed term is tested for an arrow, and few need the rules.
+    from spacy_keyness.terms.relations.links import PREPOSITION, RELATIONS
+
+    known = {
+        name: (number, name != relation.of_head)
+        for number, relation in enumerate(RELATIONS[:PREPOSITION])
+        for name in relation
+    }
     head, dependent, *more = _ARROW.split(" ".join(text.split()))
     if more or (dependent.startswith("(") and dependent.endswith(")")):
         raise OptionError('An arrow stands between two words, as in "cut → tax" or "cut → *".')
@@ -41,8 +42,8 @@ def parse_arrow(text: str) -> Arrow:
     head, relation, preposition, is_turned = head[4 * is_negated :], None, ANY, False
     if named := _RELATION.fullmatch(dependent):
         dependent, name = named[1], named[2].strip().replace("...", "…")
-        if name.lower() in _NAMES:
-            relation, is_turned = _NAMES[name.lower()]
+        if name.lower() in known:
+            relation, is_turned = known[name.lower()]
         elif name.count("…") == 1 and name.strip("… ") and "…" in (name[0], name[-1]):
             relation, is_turned, preposition = PREPOSITION, name[0] == "…", name.strip("… ")
         else:

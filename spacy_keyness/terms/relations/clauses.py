@@ -23,6 +23,7 @@ class Clauses:
         self._has_copula = governs(playing(Role.COPULA))
         self._has_auxiliary = governs(playing(*_AUXILIARIES))
         self._objects = trees.child(playing(Role.OBJECT))
+        self._lacks_object = ~governs(playing(Role.OBJECT, Role.REFLEXIVE))
         self._is_bare = ~self.has_subject & ~self._has_auxiliary
         # *Jobs created*, and *people working*, but not *a plan to create*.
         self._is_reduced = playing(Role.NOUN_CLAUSE) & self._is_bare & self.is_verb
@@ -41,12 +42,16 @@ class Clauses:
     def is_passive(self) -> Mask:
         trees = self._trees
         is_marked = trees.playing(Role.PASSIVE_SUBJECT, Role.PASSIVE_AUXILIARY, Role.AGENT)
-        is_participle = trees.are(Is.PAST_PARTICIPLE) & (self._objects < 0)
+        is_participle = trees.are(Is.PAST_PARTICIPLE) & self._lacks_object
         # Also *get the job done*, and *the jobs lost*.
         is_bare = trees.playing(Role.NOUN_CLAUSE, Role.OPEN_CLAUSE, Role.CLAUSE)
         is_bare &= is_participle & ~self._has_auxiliary
         is_passive = trees.governs(is_marked) | is_bare
-        inherits = self._is_bare & ~is_passive & (self._objects < 0) & ~trees.are(Is.FINITE)
+        if self._lang == "de":  # *ist abzuschaffen*, but not *hat zu gehen*
+            is_zu = trees.are(Is.ZU) | trees.governs(trees.are(Is.ZU) & trees.playing(Role.MARKER))
+            has_sein = trees.governs(trees.playing(Role.AUXILIARY) & trees.are(Is.BE))
+            is_passive |= is_zu & has_sein & self._lacks_object
+        inherits = self._is_bare & ~is_passive & self._lacks_object & ~trees.are(Is.FINITE)
         return trees.inherited(is_passive, trees.previous, inherits)
 
     @cached_property
@@ -57,12 +62,12 @@ class Clauses:
         subjects[self._is_reduced] = heads[self._is_reduced]
         # In *ask her to go* it is the object that goes, and in *want to go* the subject.
         is_open = trees.playing(Role.OPEN_CLAUSE) & ~self.has_subject
-        is_open &= trees.are(Is.VERB | Is.ADJECTIVE, heads)
+        is_open &= trees.are_under(Is.VERB | Is.ADJECTIVE)
         indirect = trees.child(trees.playing(Role.INDIRECT_OBJECT)).take(heads)
         objects = self._objects.take(heads)
         objects = np.where((objects < 0) & self.is_verb, indirect, objects)
         if self._lang == "en":  # whose parser also gives this label to a purpose
-            is_open &= (objects < 0) | ~self.is_verb | trees.are(Is.URGING, heads)
+            is_open &= (objects < 0) | ~self.is_verb | trees.are_under(Is.URGING)
         subjects[is_open] = objects[is_open]
         shares = (trees.previous >= 0) & ~self.has_subject & (self.is_verb | self.is_predicate)
         donors = np.where(is_open, heads, trees.previous)
@@ -73,7 +78,7 @@ class Clauses:
         """Those of *protect and defend the law*, and of *the jobs we need*."""
         trees, own = self._trees, self._objects
         objects = np.full(len(own), -1)
-        lacks = self.is_verb & (own < 0) & ~self.is_passive & ~trees.are(Is.SERIAL | Is.BE)
+        lacks = self.is_verb & self._lacks_object & ~self.is_passive & ~trees.are(Is.SERIAL | Is.BE)
         seconds = np.flatnonzero((trees.previous == trees.places - 2) & (trees.previous >= 0))
         seconds = seconds[self.is_verb.take(seconds) & self.is_verb.take(seconds - 2)]
         seconds = seconds[trees.playing(Role.CONJUNCTION).take(seconds - 1)]
@@ -88,7 +93,7 @@ class Clauses:
             fills |= is_relative & ~trees.playing(Role.MARKER)
             has_gap = trees.playing(Role.RELATIVE_CLAUSE) & lacks & self.has_subject
             has_gap &= ~trees.governs(fills & (trees.roles > 0))
-            has_gap &= ~trees.are(Is.CIRCUMSTANCE, trees.heads) & (objects < 0)
+            has_gap &= ~trees.are_under(Is.CIRCUMSTANCE) & (objects < 0)
             objects[has_gap] = trees.heads[has_gap]
         return objects
 
@@ -113,10 +118,10 @@ class Clauses:
         trees = self._trees
         is_only, is_adverb = trees.are(Is.ONLY), trees.playing(Role.ADVERB)
         negates = trees.are(Is.NEGATION) & ~np.roll(is_only, -1)
-        is_small = trees.playing(Role.ADVERB, Role.DETERMINER, Role.CONJUNCTION)
+        is_small = trees.playing(Role.ADVERB, Role.DETERMINER, Role.CONJUNCTION, *_AUXILIARIES)
         # *Nor* negates what follows it.
         is_small &= ~trees.playing(Role.CONJUNCTION) | (trees.heads > trees.places)
-        is_denied = trees.governs(negates & is_small)
+        is_denied = trees.governs(negates & is_small) | (trees.are(Is.FUSED) & self.is_verb)
         is_denied |= trees.governs(is_denied & is_adverb & trees.are(Is.LONGER))
         if self._lang == "fr":  # *ne … que*
             is_restricted = trees.governs(is_only & is_adverb & trees.are(Is.RELATIVE))
@@ -135,7 +140,7 @@ class Clauses:
         is_open = trees.playing(Role.OPEN_CLAUSE)
         has_or = np.zeros(len(heads), np.bool_)
         has_or[trees.firsts[trees.governs(trees.are(Is.OR) & trees.playing(Role.CONJUNCTION))]] = 1
-        inherits = is_open & (trees.are(Is.SHEER, heads) | ~self.is_verb)
+        inherits = is_open & (trees.are_under(Is.SHEER) | ~self.is_verb)
         inherits |= (trees.previous >= 0) & self._is_bare & has_or.take(trees.firsts)
         donors = np.where(is_open, heads, trees.previous)
         is_negated = trees.inherited(is_negated, donors, inherits & ~is_negated)

@@ -1,18 +1,20 @@
 """A corpus's relations, between numbered words."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, run_offsets, stretch_indices
+from spacy_keyness.arrays import Ints, Mask, run_offsets, stretch_indices
+from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.corpus.trees import check_trees
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.lexicon import Lexicon, lower_case
-from spacy_keyness.terms.relations.links import AND_OR, RELATIONS, Linker, WordLinks, particle_verb
-from spacy_keyness.text.languages import negations
+from spacy_keyness.terms.lexicon import Lexicon
+from spacy_keyness.terms.relations.links import AND_OR, RELATIONS, Linker, WordLinks
+from spacy_keyness.text.languages import negations, particle_verb
 from spacy_keyness.text.pairs import arrow_name
 from spacy_keyness.text.tokens import BOUNDARY_TYPES, DEP, HEAD
 
@@ -45,8 +47,10 @@ class Relations:
         if around is None:
             links = self.linker.links(ids, offsets, deps, labels)
         else:
-            near = _sentences_at(ids, part.places_of(self.types_of(around)))
-            links = self.linker.links(ids.take(near), offsets.take(near), deps.take(near), labels)
+            own = part.places_of(self.types_of(around))
+            near = _sentences_at(ids, own)
+            columns = ids.take(near), offsets.take(near), deps.take(near)
+            links = self.linker.links(*columns, labels, near.searchsorted(own))
             links = links.among(near)
         found = links.worded(ids, self.lexicon.of_type, self.as_verbs, self._joined)
         if around is not None:
@@ -54,6 +58,19 @@ class Relations:
                 np.flatnonzero((found.heads == around) | (found.dependents == around))
             )
         return found.take(np.argsort(found.places.heads, kind="stable"))
+
+    def separated(self, part: Part, word: int) -> tuple[Ints, Ints]:
+        """The ascending places of the verbs that make this word with a particle, and of those."""
+        verbs, particles, is_kept = _particles_in(self.linker, part)
+        is_kept &= self._joined(part.ids.take(verbs), part.ids.take(particles)) == word
+        return verbs[is_kept], particles[is_kept]
+
+    def particle_verbs(self, corpus: Corpus) -> tuple[Ints, Ints]:
+        """For each of `pairs`: the verb without its particle, and their count in the corpus."""
+        uses = _scanned(corpus)[1]
+        times = np.bincount(corpus.rows, minlength=len(corpus.store.layout)).take(uses.rows)
+        counts = np.bincount(self.pairs.searchsorted(uses.pairs), times * uses.is_kept)
+        return self.as_verbs.take(self.pairs >> _BITS), counts
 
     def _joined(self, verbs: Ints, particles: Ints) -> Ints:
         return self.pair_words.take(self.pairs.searchsorted(_pair(verbs, particles)))
@@ -79,20 +96,44 @@ def relations_of(finder: TermFinder) -> Relations:
     check_trees(corpus.settings, corpus.name)
     if not negations(corpus.lang):
         finder.notes.add(
-            f"Negations are not known in the language {corpus.lang!r}, so negated links are "
-            "counted with the others."
+            f"Negations are not known in the language {corpus.lang!r}, so a link is negated "
+            "only where its labels or tags say so."
         )
-    return corpus.store.remember(("relations", finder.lexicon), lambda: _relations(finder))
+    return known_relations(finder)
+
+
+def known_relations(finder: TermFinder) -> Relations:
+    """For a corpus that has trees, with no note."""
+    return finder.corpus.store.remember(("relations", finder.lexicon), lambda: _relations(finder))
+
+
+class _Particles(NamedTuple):
+    """Each particle of a store."""
+
+    rows: Ints
+    """Of the documents."""
+    pairs: Ints
+    is_kept: Mask
+    """A verb keeps one."""
+
+
+def _scanned(corpus: Corpus) -> tuple[Linker, _Particles]:
+    store = corpus.store
+
+    def scan() -> tuple[Linker, _Particles]:
+        words, pos, tags, texts = store.types["word", "word_pos", "tag", "text"]
+        linker = Linker(words, pos, store.kinds, corpus.lang, tags, texts)  # type: ignore[arg-type]
+        found = replace(corpus, rows=np.arange(len(store.layout))).map(_pairs_in, linker)
+        return linker, _Particles(*map(np.concatenate, zip(*found, strict=True)))
+
+    return store.remember("particles", scan)
 
 
 def _relations(finder: TermFinder) -> Relations:
     """Of the whole store, so that a word has one number on every side."""
-    store, lexicon, lang = finder.corpus.store, finder.lexicon, finder.corpus.lang
-    words, pos, tags = (store.types[name] for name in ("word", "word_pos", "tag"))
-    linker = Linker(words, pos, store.kinds, lang, tags)  # type: ignore[arg-type]
-    whole = replace(finder.corpus, rows=np.arange(len(store.layout)))
-    pairs = np.unique(np.concatenate([np.zeros(0, np.int64), *whole.map(_pairs_in, linker)]))
-    participles, verbs = participles_of(finder)
+    lexicon, lang = finder.lexicon, finder.corpus.lang
+    linker, uses = _scanned(finder.corpus)
+    pairs, (participles, verbs) = np.unique(uses.pairs), finder.participles
     verb_of = dict(zip(participles.tolist(), verbs, strict=True))
     types, particles = np.divmod(pairs, 1 << _BITS)
     spelled = (lexicon.words.gather(lexicon.of_type.take(it)) for it in (types, particles))
@@ -108,14 +149,6 @@ def _relations(finder: TermFinder) -> Relations:
     return Relations(lexicon, linker, as_verbs, pairs, numbers[len(verbs) :])
 
 
-def participles_of(finder: TermFinder) -> tuple[Ints, pl.Series]:
-    """Where lemmas are counted: the types of participles before nouns, and each one's verb."""
-    rows = finder.corpus.store.types.select("word_pos", "pos", "lemma").with_row_index()
-    rows = rows.filter(finder.counting.attr == "lemma", word_pos="ADJ", pos="VERB")
-    verbs = lower_case(pl.col("lemma"), finder.corpus.lang).replace(finder.conflation)
-    return rows["index"].to_numpy().astype(np.int64), rows.select(verbs).to_series()
-
-
 def _with_words(lexicon: Lexicon, words: pl.Series) -> Lexicon:
     """Each new word moves those after it up by one."""
     words, known = words.unique().sort(), lexicon.words
@@ -129,10 +162,15 @@ def _with_words(lexicon: Lexicon, words: pl.Series) -> Lexicon:
     return Lexicon(merged, numbers.take(lexicon.of_type))
 
 
-def _pairs_in(linker: Linker, part: Part) -> Ints:
-    ids, labels = part.ids, DEP.in_use(part.extras).labels
-    verbs, particles = linker.particles(ids, part.column(HEAD), part.column(DEP), labels)
-    return np.unique(_pair(ids.take(verbs), ids.take(particles)))
+def _particles_in(linker: Linker, part: Part) -> tuple[Ints, Ints, Mask]:
+    labels = DEP.in_use(part.extras).labels
+    return linker.particles(part.ids, part.column(HEAD), part.column(DEP), labels)
+
+
+def _pairs_in(linker: Linker, part: Part) -> _Particles:
+    verbs, particles, is_kept = _particles_in(linker, part)
+    pairs = _pair(part.ids.take(verbs), part.ids.take(particles))
+    return _Particles(part.documents_at(verbs), pairs, is_kept)
 
 
 def pair_name(head: str, relation: str, dependent: str) -> str:

@@ -45,7 +45,9 @@ class Role(IntEnum):
     PASSIVE_AUXILIARY = auto()
     COPULA = auto()
     PARTICLE = auto()
+    REFLEXIVE = auto()
     # These are gone once content words are the heads.
+    NEGATION = auto()
     OF_PREPOSITION = auto()
     KERNEL = auto()
     COORDINATOR = auto()
@@ -57,7 +59,7 @@ class Role(IntEnum):
 _LABELS = {
     Role.SUBJECT: "nsubj sb",
     Role.PASSIVE_SUBJECT: "nsubjpass nsubj:pass",
-    Role.CLAUSAL_SUBJECT: "csubj csubjpass nsubj:outer nsubj:caus expl:subj ep",
+    Role.CLAUSAL_SUBJECT: "csubj csubjpass nsubj:outer nsubj:caus expl:subj expl:impers ep",
     Role.EXPLETIVE: "expl",
     Role.AGENT: "agent sbp obl:agent obj:agent",
     Role.OBJECT: "dobj oa oa2 og obj",
@@ -74,7 +76,8 @@ _LABELS = {
     Role.NOMINAL: "nmod",
     Role.POSSESSOR: "poss ag nmod:poss det:poss",
     Role.APPOSITION: "appos app",
-    Role.ADVERB: "advmod neg mo ng",
+    Role.ADVERB: "advmod mo",
+    Role.NEGATION: "neg ng advmod:neg aux:neg",
     Role.DETERMINER: "det",
     Role.CONJUNCT: "conj cj",
     Role.CONJUNCTION: "cc preconj",
@@ -84,6 +87,7 @@ _LABELS = {
     Role.PASSIVE_AUXILIARY: "auxpass aux:pass expl:pass",
     Role.COPULA: "cop",
     Role.PARTICLE: "prt svp compound:prt",
+    Role.REFLEXIVE: "expl:pv",
     Role.OF_PREPOSITION: "pobj pcomp",
     Role.KERNEL: "nk",
     Role.COORDINATOR: "cd",
@@ -104,7 +108,9 @@ class Is(IntFlag):
     WORD = auto()
     PIECE = auto()
     NOUN = auto()
+    NAME = auto()
     PRONOUN = auto()
+    REFLEXIVE = auto()
     NUMBER = auto()
     VERB = auto()
     AUXILIARY = auto()
@@ -119,7 +125,13 @@ class Is(IntFlag):
     RELATIVE = auto()
     BE = auto()
     WERDEN = auto()
+    ZU = auto()
+    """The German infinitive's marker, or an infinitive that holds it."""
+    PARTICLE = auto()
+    """After a verb it is that verb's particle, even if it is labelled an adverb."""
     NEGATION = auto()
+    FUSED = auto()
+    """Its form has a negation that its lemma lacks: Slovene *nima* is *imeti*."""
     ONLY = auto()
     """After a negation, it undoes it."""
     LONGER = auto()
@@ -138,6 +150,7 @@ class Is(IntFlag):
 
 _POS = {
     Is.NOUN: "NOUN PROPN",
+    Is.NAME: "PROPN",
     Is.PRONOUN: "PRON",
     Is.NUMBER: "NUM",
     Is.VERB: "VERB AUX",
@@ -154,11 +167,18 @@ _TAGS = {
     Is.AUXILIARY: "VAFIN VAINF VAPP VMFIN VMINF VMPP",
     Is.POSSESSIVE: "PPOSAT",
     Is.RELATIVE: "PRELS PRELAT",
+    Is.REFLEXIVE: "PRF",
+    Is.ZU: "PTKZU VVIZU",
+    Is.NEGATION: "PTKNEG",
 }
+REFLEXIVES = "sich se s' si zich sig seg się се"
+"""As forms, since Spanish *se* has the lemma *él*. English reflexives are true objects."""
 LISTED = {
     "en": {
         Is.RELATIVE: "who whom whose which that what where when why how",
         Is.BE: "be",
+        Is.PARTICLE: "ahead along apart around aside away back down forth forward in off on out "
+        "over through up",
         Is.ONLY: "only just merely simply",
         Is.LONGER: "longer long even yet always",
         Is.OR: "or nor",
@@ -192,23 +212,50 @@ LISTED = {
     "it": {Is.RELATIVE: "che cui quale", Is.ONLY: "solo soltanto"},
     "pt": {Is.RELATIVE: "que quem qual", Is.POSSESSIVE: "meu teu seu nosso", Is.ONLY: "só apenas"},
     "nl": {Is.RELATIVE: "die dat wie", Is.ONLY: "alleen"},
+    "ca": {Is.ONLY: "només sols solament"},
+    "da": {Is.ONLY: "kun bare blot"},
+    "el": {Is.ONLY: "μόνο"},
+    "fi": {Is.ONLY: "vain ainoastaan"},
+    "hr": {Is.ONLY: "samo"},
+    "lt": {Is.ONLY: "tik"},
+    "mk": {Is.ONLY: "само"},
+    "nb": {Is.ONLY: "bare kun"},
+    "pl": {Is.ONLY: "tylko"},
+    "ro": {Is.ONLY: "numai doar"},
+    "ru": {Is.ONLY: "только"},
+    "sl": {Is.ONLY: "samo le"},
+    "sv": {Is.ONLY: "bara endast enbart"},
+    "uk": {Is.ONLY: "тільки лише"},
 }
 
 
 def traits_of(
-    words: Sequence[str], pos: Sequence[str], tags: Sequence[str], kinds: NDArray[Any], lang: str
+    words: Sequence[str],
+    pos: Sequence[str],
+    tags: Sequence[str],
+    texts: Sequence[str],
+    kinds: NDArray[Any],
+    lang: str,
 ) -> NDArray[np.uint32]:
     """For each type, the sum of all that it `Is`."""
-    traits = np.zeros(len(kinds), np.uint32)
-    listed = {**LISTED.get(lang, {}), Is.NEGATION: " ".join(negations(lang))}
-    for values, table in ((pos, _POS), (tags, _TAGS), (words, listed)):
+    traits, negating = np.zeros(len(kinds), np.uint32), " ".join(negations(lang))
+    listed = {**LISTED.get(lang, {}), Is.NEGATION: negating}
+    distinct = tags.unique() if hasattr(tags, "unique") else set(tags)
+    # A fine tag may hold the word's features.
+    polar = " ".join([_TAGS[Is.NEGATION], *(tag for tag in distinct if "Polarity=Neg" in tag)])
+    forms = {Is.FUSED: negating, Is.REFLEXIVE: REFLEXIVES}
+    forms = {trait: f"{it} {it.title()} {it.upper()}" for trait, it in forms.items()}
+    tables = _POS, _TAGS | {Is.NEGATION: polar}, listed, forms
+    for values, table in zip((pos, tags, words, texts), tables, strict=True):
         sums: dict[str, int] = {}
         for trait, entries in table.items():
             sums |= {entry: sums.get(entry, 0) | trait.value for entry in entries.split()}
         if len(values):
             traits |= _looked_up(values, sums)
+    traits[has(traits, Is.NEGATION)] &= ~np.uint32(Is.FUSED)
+    traits[has(traits, Is.FUSED)] |= np.uint32(Is.NEGATION)
     # French *pas* is also a step.
-    traits[has(traits, Is.NOUN)] &= ~np.uint32(Is.NEGATION)
+    traits[has(traits, Is.NOUN)] &= ~np.uint32(Is.NEGATION | Is.FUSED)
     traits = (traits | np.uint32(Is.WORD)) * (kinds == WORD)
     traits[kinds == PIECE] = Is.PIECE
     return traits

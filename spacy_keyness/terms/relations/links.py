@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.terms.relations.clauses import Clauses
-from spacy_keyness.terms.relations.grammar import Is, Role, has, roles_of, traits_of
-from spacy_keyness.terms.relations.trees import NOMINAL, Trees
+from spacy_keyness.terms.relations.grammar import LISTED, Is, Role, has, plays, roles_of, traits_of
+from spacy_keyness.terms.relations.trees import NOMINAL, Trees, verb_particles
 from spacy_keyness.text.tokens import DEP, HEAD
 from spacy_keyness.text.trees import arcs_of_words
 
@@ -32,6 +32,7 @@ RELATIONS = (
     Relation("possessor", "possessor of"),
     Relation("apposition", "apposition to"),
     Relation("complement", "complement of"),
+    Relation("reflexive", "reflexive of"),
     Relation("and/or", "and/or"),
     Relation("{} …", "… {}"),
 )
@@ -47,6 +48,7 @@ RELATIONS = (
     POSSESSOR,
     APPOSITION,
     COMPLEMENT,
+    REFLEXIVE,
     AND_OR,
     PREPOSITION,
 ) = range(len(RELATIONS))
@@ -130,37 +132,57 @@ class Linker:
         kinds: NDArray[np.uint8],
         lang: str,
         tags: Sequence[str] = (),
+        texts: Sequence[str] = (),
     ) -> None:
-        """Each type's `word`, `word_pos` and `tag`. Participles are known only by their tags."""
-        self._traits, self.lang = traits_of(words, pos, tags, kinds, lang), lang
+        """Each type's `word`, `word_pos`, `tag` and `text`. Participles are known by their tags."""
+        self._traits, self.lang = traits_of(words, pos, tags, texts, kinds, lang), lang
 
-    def links(self, ids: Ints, offsets: Ints, deps: Ints, labels: Sequence[str]) -> Links:
-        """`offsets` and `deps` are the columns HEAD and DEP of whole sentences."""
+    def links(
+        self, ids: Ints, offsets: Ints, deps: Ints, labels: Sequence[str], at: Ints | None = None
+    ) -> Links:
+        """`offsets` and `deps` are the columns HEAD and DEP of whole sentences.
+
+        With `at`, only the links that have an end at one of these places.
+        """
         traits = self._traits.take(ids)
         arcs = arcs_of_words(ids, {HEAD: offsets, DEP: deps}, has(traits, Is.PIECE))
         trees = Trees(traits, arcs[HEAD], roles_of(labels).take(arcs[DEP]))
         clauses = Clauses(trees, self.lang)
-        found = zip(_shared(trees, clauses, self.lang), *_coordinated(trees, clauses), strict=True)
+        is_end = np.full(len(trees.places), at is None)
+        if at is not None:
+            is_end[at] = True
+        shared = _shared(trees, clauses, self.lang, is_end)
+        found = zip(shared, *_coordinated(trees, clauses), strict=True)
         heads, dependents, relations, prepositions, is_negated = map(np.concatenate, found)
         particles = trees.particles.take(heads), trees.particles.take(dependents)
         links = Links(heads, dependents, relations, prepositions, *particles, is_negated)
         are_words = trees.are(Is.WORD, heads) & trees.are(Is.WORD, dependents)
-        kept = np.flatnonzero(are_words & (heads != dependents))
+        is_wanted = is_end.take(heads) | is_end.take(dependents)
+        kept = np.flatnonzero(are_words & is_wanted & (heads != dependents))
         return links.take(kept.take(np.argsort(heads.take(kept), kind="stable")))
 
     def particles(
         self, ids: Ints, offsets: Ints, deps: Ints, labels: Sequence[str]
-    ) -> tuple[Ints, Ints]:
-        """The places of verbs and of their particles: all that `links` may give, found quickly."""
-        is_particle = np.zeros(len(deps), np.bool_)
-        for label in np.flatnonzero(roles_of(labels) == Role.PARTICLE).tolist():
-            is_particle |= deps == label
-        particles = np.flatnonzero(is_particle)
-        verbs = (particles + offsets.take(particles)).clip(0, len(ids) - 1)
-        for places in (verbs, particles):
-            while (is_piece := has(self._traits.take(ids.take(places)), Is.PIECE)).any():
-                places += is_piece
-        return verbs, particles
+    ) -> tuple[Ints, Ints, Mask]:
+        """`verb_particles` with no tree built: all that `links` may give, found quickly."""
+        roles = roles_of(labels)
+        wanted = [Role.PARTICLE, *[Role.ADVERB] * (Is.PARTICLE in LISTED.get(self.lang, ()))]
+        is_wanted = np.zeros(len(deps), np.bool_)
+        for label in np.flatnonzero(plays(roles, wanted)).tolist():
+            is_wanted |= deps == label
+        places = np.flatnonzero(is_wanted)
+        is_labelled = roles.take(deps.take(places)) == Role.PARTICLE
+
+        def traits_at(places: Ints) -> NDArray[np.uint32]:
+            return self._traits.take(ids.take(places))
+
+        kept = np.flatnonzero(is_labelled | has(traits_at(places), Is.PARTICLE | Is.PIECE))
+        places = places.take(kept)
+        heads = (places + offsets.take(places)).clip(0, len(ids) - 1)
+        for ends in (heads, places):
+            while (is_piece := has(traits_at(ends), Is.PIECE)).any():
+                ends += is_piece
+        return verb_particles(heads, places, is_labelled.take(kept), traits_at)
 
 
 _Found = tuple[Ints, Ints, Ints, Ints, Mask]
@@ -169,7 +191,7 @@ _Found = tuple[Ints, Ints, Ints, Ints, Mask]
 
 def _arcs(trees: Trees, clauses: Clauses, lang: str) -> Iterator[tuple[int, Mask, Ints | None]]:
     """A relation, and its dependents; or else its heads, and each token's dependent."""
-    playing, are = trees.playing, trees.are
+    playing, are, is_under = trees.playing, trees.are, trees.are_under
     has_subject = (clauses.subjects >= 0) & ~clauses.is_predicate
     yield SUBJECT, has_subject & ~clauses.is_passive, clauses.subjects
     is_given = trees.governs(playing(Role.OBJECT))  # *she was given a voucher*
@@ -180,28 +202,33 @@ def _arcs(trees: Trees, clauses: Clauses, lang: str) -> Iterator[tuple[int, Mask
     yield SUBJECT, playing(Role.AGENT) & ~are(Is.PREPOSITION), None
     yield OBJECT, playing(Role.OBJECT), None
     yield INDIRECT_OBJECT, playing(Role.INDIRECT_OBJECT) & ~are(Is.PREPOSITION), None
-    is_before_noun = playing(Role.COMPOUND, Role.NOMINAL) & are(Is.NOUN, trees.heads)
+    is_before_noun = playing(Role.COMPOUND, Role.NOMINAL) & is_under(Is.NOUN)
     # In German, a noun that depends on another with no preposition is a genitive.
     is_genitive = playing(Role.NOMINAL) & are(Is.NOUN) & (lang == "de")
     yield ADJECTIVE, playing(Role.ADJECTIVE) | (is_before_noun & are(Is.ADJECTIVE)), None
-    yield NOUN_MODIFIER, is_before_noun & are(Is.NOUN) & ~is_genitive, None
+    is_in_name = are(Is.NAME) & is_under(Is.NAME)  # *Senator Obama*, *Wall Street*
+    yield NOUN_MODIFIER, is_before_noun & are(Is.NOUN) & ~is_genitive & ~is_in_name, None
     yield POSSESSOR, playing(Role.POSSESSOR) | is_genitive, None
     is_adverb = playing(Role.ADVERB) & are(Is.ADVERB | Is.ADJECTIVE)
-    is_adverb &= are(Is.VERB | Is.ADJECTIVE | Is.ADVERB, trees.heads)
+    is_adverb &= is_under(Is.VERB | Is.ADJECTIVE | Is.ADVERB)
     is_adverb &= ~(are(Is.LONGER) & clauses.is_denied)
     yield ADVERB, is_adverb & ~are(Is.NEGATION | Is.RELATIVE), None
-    yield APPOSITION, playing(Role.APPOSITION) & are(Is.NOUN) & are(Is.NOUN, trees.heads), None
-    yield COMPLEMENT, playing(Role.OPEN_CLAUSE) & are(Is.VERB | Is.ADJECTIVE, trees.heads), None
+    yield APPOSITION, playing(Role.APPOSITION) & are(Is.NOUN) & is_under(Is.NOUN), None
+    yield COMPLEMENT, playing(Role.OPEN_CLAUSE) & is_under(Is.VERB | Is.ADJECTIVE), None
+    yield REFLEXIVE, playing(Role.REFLEXIVE), None
     yield PREPOSITION, playing(Role.OBLIQUE) & (trees.cases >= 0), None
 
 
-def _shared(trees: Trees, clauses: Clauses, lang: str) -> _Found:
+def _shared(trees: Trees, clauses: Clauses, lang: str, is_end: Mask) -> _Found:
     """All links but `and/or`. A dependent shares its link with its conjuncts."""
     columns = []
+    may_end = is_end | is_end.take(clauses.referents)
+    may_end[trees.firsts[may_end]] = True
     for relation, is_chosen, partners in _arcs(trees, clauses, lang):
         chosen = np.flatnonzero(is_chosen)
         ends = (trees.heads[chosen], chosen) if partners is None else (chosen, partners[chosen])
-        columns.append((*ends, np.full(len(chosen), relation)))
+        kept = np.flatnonzero(is_end.take(ends[0]) | may_end.take(ends[1]))
+        columns.append((ends[0].take(kept), ends[1].take(kept), np.full(len(kept), relation)))
     heads, firsts, relations = map(np.concatenate, zip(*columns, strict=True))
     rows, dependents = trees.with_conjuncts(firsts)
     firsts, is_verb = firsts.take(rows), clauses.is_verb
@@ -221,7 +248,8 @@ def _shared(trees: Trees, clauses: Clauses, lang: str) -> _Found:
 
     cases = trees.inherited(trees.cases, trees.previous, trees.cases < 0)
     # A conjunct may stand before the one that heads them: *für Sorge- und Erbrecht*.
-    cases = np.where(cases < 0, trees.cases.take(trees.firsts), cases)
+    bare = trees.conjuncts[cases.take(trees.conjuncts) < 0]
+    cases[bare] = trees.cases.take(trees.firsts.take(bare))
     dependents, prepositions = clauses.referents.take(dependents), cases.take(dependents)
     # A predicate depends on its subject. *The tax is on fuel* is as *the tax on fuel*.
     is_said = relations == PREDICATE
@@ -247,7 +275,3 @@ def _coordinated(trees: Trees, clauses: Clauses) -> Iterator[_Found]:
         is_alike = np.any([trees.are(it, firsts) & trees.are(it, seconds) for it in _CLASSES], 0)
         none = np.full(np.count_nonzero(is_alike), -1)
         yield firsts[is_alike], seconds[is_alike], np.full(len(none), AND_OR), none, none > 0
-
-
-def particle_verb(verb: str, particle: str, lang: str) -> str:
-    return particle + verb if lang in ("de", "nl") else f"{verb} {particle}"

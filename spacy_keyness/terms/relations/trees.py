@@ -1,5 +1,6 @@
 """Trees of any scheme in one shape: content words are the heads, as in Universal Dependencies."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -13,16 +14,32 @@ _MOST_DOUBLINGS = 16
 """Enough for any chain in a sentence. A file's arcs may also run in a circle."""
 
 
-def chain_ends(onward: Ints) -> Ints:
-    """Where each token ends up by following `onward`, in which an end points at itself."""
-    ends = onward.copy()
-    moving = np.flatnonzero(ends != np.arange(len(ends)))
+def _ends_from(starts: Ints, onward: Ints, ends: Ints) -> Ints:
+    """Where `starts` end up, each by way of its `onward`. `ends` has every place, and is filled."""
+    ends[starts], moving = onward, starts
     for _ in range(_MOST_DOUBLINGS):
         reached = ends.take(moving)
         ends[moving] = further = ends.take(reached)
         if not len(moving := moving[further != reached]):
             break
-    return ends
+    return ends.take(starts)
+
+
+def verb_particles(
+    heads: Ints, places: Ints, is_labelled: Mask, traits_at: Callable[[Ints], NDArray[np.uint32]]
+) -> tuple[Ints, Ints, Mask]:
+    """Of ascending particles and adverbs: verbs, their particles, and the one that each verb keeps.
+
+    Parsers and treebanks label the *back* of *call back* either way. A verb keeps its last
+    labelled particle, or else its last adverb of that kind.
+    """
+    own, above = traits_at(places), traits_at(heads)
+    is_like = has(own, Is.PARTICLE) & (heads < places) & ~has(above, Is.BE)
+    is_like &= has(above, Is.VERB | Is.GERUND | Is.PAST_PARTICIPLE)
+    kept = np.flatnonzero((is_labelled | is_like) & has(own, Is.WORD) & (heads != places))
+    kept = kept.take(np.lexsort([is_labelled.take(kept), heads.take(kept)]))
+    verbs = heads.take(kept)
+    return verbs, places.take(kept), np.diff(verbs, append=-1) != 0
 
 
 class Trees:
@@ -34,16 +51,28 @@ class Trees:
         self.places = np.arange(len(self.roles))
         self.heads = (self.places + np.append(offsets, 0)).clip(0, len(roles))
         self.roles[self.heads == self.places] = Role.NONE
-        self.particles = self.child(self.playing(Role.PARTICLE) & self.are(Is.WORD))
+        self.particles = self._join_particles()
+        is_negation = self.playing(Role.NEGATION)
+        self.traits[is_negation & self.are(Is.WORD)] |= np.uint32(Is.NEGATION)
+        self.roles[is_negation] = Role.ADVERB
+        is_pronoun = self.are(Is.REFLEXIVE) & self.are(Is.PRONOUN)
+        is_pronoun &= self.playing(Role.OBJECT, Role.INDIRECT_OBJECT, Role.EXPLETIVE)
+        self.roles[is_pronoun] = Role.REFLEXIVE
+        self._restore_verbs()
         self._lower_function_words()
         self._settle_roles()
         # Before a noun a participle is counted as an adjective. The tree knows better.
         is_verb = self.are(Is.ADJECTIVE) & self.are(Is.GERUND | Is.PAST_PARTICIPLE)
         is_verb &= ~self.playing(Role.ADJECTIVE, Role.COMPOUND, Role.NOMINAL).take(self.firsts)
         self.traits[is_verb] ^= np.uint32(Is.ADJECTIVE | Is.VERB)
+        self._above = self.traits.take(self.heads)
 
     def are(self, any_of: Is, places: Ints | None = None) -> Mask:
         return has(self.traits if places is None else self.traits.take(places), any_of)
+
+    def are_under(self, any_of: Is) -> Mask:
+        """Whether each token's head is."""
+        return has(self._above, any_of)
 
     def playing(self, *roles: Role) -> Mask:
         return plays(self.roles, roles)
@@ -58,8 +87,36 @@ class Trees:
     def governs(self, is_chosen: Mask) -> Mask:
         """Whether each token has a dependent among these."""
         found = np.zeros(len(self.heads), np.bool_)
-        found[self.heads[is_chosen]] = True
+        found[self.heads.take(np.flatnonzero(is_chosen))] = True
         return found
+
+    def _join_particles(self) -> Ints:
+        """Each token's particle, or -1. What depends on one is its verb's: *go back to school*."""
+        heads, is_labelled = self.heads, self.playing(Role.PARTICLE)
+        places = np.flatnonzero(is_labelled | (self.playing(Role.ADVERB) & self.are(Is.PARTICLE)))
+        verbs, own, is_chosen = verb_particles(
+            heads.take(places), places, is_labelled.take(places), self.traits.take
+        )
+        particles, own = np.full(len(heads), -1), own[is_chosen]
+        particles[verbs[is_chosen]] = own
+        self.roles[own] = Role.PARTICLE
+        phrases = np.flatnonzero(self.playing(Role.OBLIQUE))
+        phrases = phrases[self.playing(Role.PARTICLE).take(heads.take(phrases))]
+        heads[phrases] = heads.take(heads.take(phrases))
+        return particles
+
+    def _restore_verbs(self) -> None:
+        """A relative clause has a verb. In *firms that ship jobs*, it may be parsed as a noun."""
+        heads, roles = self.heads, self.roles
+        verbs = np.flatnonzero(self.playing(Role.SUBJECT) & self.are(Is.RELATIVE)) + 1
+        nouns = heads.take(verbs)
+        is_lost = (roles.take(verbs) == Role.COMPOUND) & (heads.take(verbs - 1) == nouns)
+        is_lost &= (roles.take(nouns) == Role.RELATIVE_CLAUSE) & (nouns > verbs)
+        is_lost &= self.are(Is.NOUN, nouns) & self.are(Is.NOUN, verbs)
+        verbs, nouns = verbs[is_lost], nouns[is_lost]
+        heads[verbs], roles[verbs] = heads.take(nouns), Role.RELATIVE_CLAUSE
+        heads[verbs - 1] = heads[nouns] = verbs
+        roles[nouns], self.traits[verbs] = Role.OBJECT, Is.WORD | Is.VERB | Is.FINITE
 
     def _lower_function_words(self) -> None:
         """A preposition, conjunction, auxiliary or copula hands its place to its content word."""
@@ -98,7 +155,8 @@ class Trees:
         is_function = contents != self.places
         is_inner = np.zeros(len(heads), np.bool_)
         is_inner[contents[is_function]] = True
-        tops, contents = np.flatnonzero(is_function & ~is_inner), chain_ends(contents)
+        tops, functions = np.flatnonzero(is_function & ~is_inner), np.flatnonzero(is_function)
+        _ends_from(functions, contents.take(functions), contents)
         self.heads = np.where(is_function, contents, contents.take(heads))
         self.heads[contents.take(tops)] = contents.take(heads.take(tops))
         lowered[contents.take(tops)] = roles.take(tops)
@@ -132,7 +190,7 @@ class Trees:
     @cached_property
     def firsts(self) -> Ints:
         """The first conjunct of each token's coordination, or itself."""
-        return chain_ends(np.where(self.playing(Role.CONJUNCT), self.heads, self.places))
+        return self.inherited(self.places, self.heads, self.playing(Role.CONJUNCT))
 
     @cached_property
     def conjuncts(self) -> Ints:
@@ -164,4 +222,6 @@ class Trees:
 
     def inherited(self, values: NDArray, donors: Ints, inherits: Mask) -> NDArray:
         """The values, where those who inherit have their donor's, who may inherit in turn."""
-        return values.take(chain_ends(np.where(inherits & (donors >= 0), donors, self.places)))
+        heirs, values = np.flatnonzero(inherits & (donors >= 0)), values.copy()
+        values[heirs] = values.take(_ends_from(heirs, donors.take(heirs), self.places.copy()))
+        return values

@@ -13,9 +13,10 @@ from spacy_keyness.notes import Notes
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.relations.arrows import ANY, Arrow, parse_arrow
 from spacy_keyness.terms.relations.finder import Relations, relations_of
-from spacy_keyness.terms.relations.links import AND_OR, RELATIONS, particle_verb
+from spacy_keyness.terms.relations.links import AND_OR, RELATIONS
 from spacy_keyness.terms.search.hits import Hits
 from spacy_keyness.terms.search.query import term_query
+from spacy_keyness.terms.search.separable import names_of
 from spacy_keyness.terms.search.typed import EXACTLY, evened, typed_terms
 
 
@@ -93,11 +94,7 @@ def arrow_query(finder: TermFinder, text: str, notes: Notes) -> ArrowQuery:
 
 def word_named(finder: TermFinder, text: str) -> int:
     """The number in the lexicon of `Relations` of the word that a text usually spells, or 0."""
-    chunks = text.split()
-    names = typed_terms(finder, [text]).names
-    if len(chunks) == 2:  # *gave up*, and *schiebt ab*
-        verb, particle = typed_terms(finder, chunks).names
-        names.append(particle_verb(verb, particle, finder.corpus.lang))
+    names = names_of(finder, text, typed_terms(finder, [text]).names[0])
     return int(next(filter(None, relations_of(finder).lexicon.numbers(names)), 0))
 
 

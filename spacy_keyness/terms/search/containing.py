@@ -19,6 +19,7 @@ from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.search.cql import query_for
 from spacy_keyness.terms.search.hits import Query
+from spacy_keyness.terms.search.separable import APART
 from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END, WORD
 
 LAST_END = {"paragraph": PARAGRAPH_END, "sentence": SENTENCE_END}
@@ -66,7 +67,7 @@ def choose(corpus: Corpus, terms: Sequence[str], unit: Unit, notes: Notes) -> Ch
     if len(absent) == len(terms):
         remedy = "Repeat the option for each term." if "," in terms[0] else "Give another term."
         raise InputError(f"--containing chooses nothing: {absent[0]} {remedy}")
-    for note in absent:
+    for note in (*absent, *(it for own in said for it in own if APART in it)):
         notes.add(note)
 
     stretches = Stretches(*map(np.concatenate, zip(*(it.stretches for it in found), strict=True)))

@@ -20,7 +20,6 @@ from spacy_keyness.terms.cql import MAX_TOKENS, Cql, is_cql, parse_cql
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import SpanMatcher
 from spacy_keyness.terms.relations.arrows import is_arrow
-from spacy_keyness.terms.search.arrow import arrow_query
 from spacy_keyness.terms.search.hits import Hits, Query
 from spacy_keyness.terms.search.query import parse_query
 from spacy_keyness.terms.tree_conditions import TreeTester
@@ -35,6 +34,8 @@ def query_for(finder: TermFinder, text: str | None, notes: Notes) -> Query:
     if not isinstance(text, str):
         return parse_query(finder, text, notes)
     if is_arrow(text):  # its notes depend on the documents, so it is not remembered
+        from spacy_keyness.terms.search.arrow import arrow_query
+
         return arrow_query(finder, text, notes)
     # People ask for one term's lines again and again: sorted, sampled, for each side.
     known: dict[Hashable, tuple[Query, Notes]] = finder.corpus.store.remember("queries", dict)

@@ -12,7 +12,6 @@ from spacy_keyness.arrays import Ints, commonest, count_rows
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.lexicon import lower_case
-from spacy_keyness.terms.relations.finder import participles_of
 from spacy_keyness.terms.search.spellings import (
     ANY,
     COMPOUND,
@@ -200,8 +199,8 @@ class Lookup:
         return dict(zip(map(pieces.__getitem__, labels[best]), words[best].tolist(), strict=True))
 
     def _participles(self) -> tuple[Ints, Ints]:
-        types, verbs = participles_of(self.finder)
-        return types, _word_numbers(self.finder, verbs).astype(np.int64)
+        types, verbs = self.finder.participles
+        return types, _word_numbers(self.finder, pl.Series(verbs, dtype=pl.String)).astype(np.int64)
 
 
 def _keyed(forms: pl.Series, types: Ints) -> pl.DataFrame:

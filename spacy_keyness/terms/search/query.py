@@ -15,6 +15,7 @@ from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.relations.arrows import is_arrow
 from spacy_keyness.terms.search.hits import Hits, Query, in_order
+from spacy_keyness.terms.search.separable import APART, Separable, separable
 from spacy_keyness.terms.search.typed import EXACTLY, TypedTerms, evened, typed_terms
 from spacy_keyness.terms.words import SOURCES
 
@@ -30,12 +31,14 @@ class TermQuery:
     length: int
     is_unknown: bool
     must_fit: bool
+    verb: Separable | None = None
 
     def is_rare_in(self, corpus: Corpus) -> bool:
-        return corpus.is_rare(self.typed.trie.first_types)
+        return not self.verb and corpus.is_rare(self.typed.trie.first_types)
 
     def hits(self, part: Part) -> Hits:
-        return self.typed.hits(part)
+        hits = self.typed.hits(part)
+        return self.verb.with_hits(part, hits) if self.verb else hits
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,15 @@ def term_query(finder: TermFinder, text: str, notes: Notes) -> TermQuery:
     if not text:
         raise OptionError("The term is empty. Give a word or a phrase.")
     is_absent, must_fit = bool(typed.absent[0]), bool(typed.must_fit[0])
-    query = TermQuery(typed, typed.names[0], typed.lengths[0], is_absent, must_fit)
+    verb = None if is_exact or must_fit else separable(finder, text, typed)
+    is_absent &= verb is None
+    query = TermQuery(typed, typed.names[0], typed.lengths[0], is_absent, must_fit, verb)
+    if verb:
+        together = " ".join(f'[lemma="{word}"]' for word in query.term.split())
+        notes.add(
+            f"{query.term!r} is also found {APART}, and the hit is then the verb alone. "
+            f"'{together}' leaves those out."
+        )
     if re.search(r"\w\|\w", text) and not finder.lexicon.numbers([query.term]).any():
         raise OptionError(f'A term holds no choice. For any of several, give: [lemma="{text}"]')
     if is_absent:

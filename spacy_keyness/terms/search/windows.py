@@ -10,6 +10,7 @@ from spacy_keyness.arrays import Ints, counted_rows, group_rows, stretch_indices
 from spacy_keyness.corpus.copies import Copies
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.search.hits import Hits, Sought, hits_of, next_words
+from spacy_keyness.terms.search.query import TermQuery
 from spacy_keyness.terms.search.usage import Search
 from spacy_keyness.terms.search.wording import Spelled, spelled_in
 from spacy_keyness.text.tokens import WORD
@@ -59,7 +60,7 @@ class Walked:
 def walk_part(job: Walk, part: Part) -> Walked:
     hits = hits_of(job.sought, part)
     spelled = [] if isinstance(job.sought, Search) else [spelled_in(part, hits)]
-    slots, terms, places, types = zip(*_steps(job, part.ids, hits), strict=True)
+    slots, terms, places, types = zip(*_company(job, part, hits), strict=True)
     every_slot = np.repeat(np.array(slots, np.uint8), [len(found) for found in types])
     every_type = np.concatenate(types)
     if job.groups is None or job.word_of_type is None:
@@ -93,6 +94,19 @@ def walked_together(parts: Iterable[Walked], owners: int) -> Walked:
             rows = [np.vstack([distinct, totals], dtype=np.uint32, casting="unsafe")]
             most = max(most, 2 * distinct.shape[1])
     return Walked(np.hstack(rows), hits, np.hstack(by_document), spelled)
+
+
+def _company(job: Walk, part: Part, hits: Hits) -> Iterator[tuple[int, Ints, Ints, Ints]]:
+    """`_steps`, but a verb's own particle is no company of it."""
+    steps = _steps(job, part.ids, hits)
+    yield next(steps)
+    if not (isinstance(job.sought, TermQuery) and job.sought.verb):
+        yield from steps
+        return
+    particles = job.sought.verb.particles(part)
+    for slot, terms, places, types in steps:
+        is_kept = ~np.isin(places, particles)
+        yield slot, terms[is_kept], places[is_kept], types[is_kept]
 
 
 def _steps(job: Walk, ids: Ints, hits: Hits) -> Iterator[tuple[int, Ints, Ints, Ints]]:
