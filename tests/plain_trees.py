@@ -114,6 +114,8 @@ class Word:
         return bool(self.kids("cop")) or self.label == "xcomp" or is_small_clause
 
     def is_passive(self):
+        if self.among(Is.INTRANSITIVE):
+            return False
         if self.kids("nsubj:pass", "aux:pass", "agent"):
             return True
         if self.kids("obj", "reflexive", "aux", "cop"):

@@ -34,8 +34,8 @@ class _Task(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    tasks: dict[int, int]
-    """The number that each has among the workers, and its characters."""
+    tasks: list[int]
+    """The numbers that they have among the workers."""
     pieces: list[int]
     """How many texts of those tasks make up each document."""
 
@@ -85,22 +85,23 @@ class Team:
 
     def _give(self, texts: Sequence[str], is_last: bool) -> _Batch:
         if not texts:
-            return _Batch({}, [])
+            return _Batch([], [])
         self._annotator = self._annotator or self._pipeline.open()
         processes = len(self._workers) + 1
         sizes = _sizes(sum(map(len, texts)), self._annotator.task_size, processes * is_last)
         tasks, pieces = _cut(texts, sizes)
         self._advance(sum(pieces) - len(pieces))  # the line breaks at the cuts
         threads = -(-self._jobs // processes)
-        submit = self._workers.submit
-        return _Batch({submit(_Task(task, threads)): sum(map(len, task)) for task in tasks}, pieces)
+        numbers = [
+            self._workers.submit(_Task(task, threads), partial(self._advance, sum(map(len, task))))
+            for task in tasks
+        ]
+        return _Batch(numbers, pieces)
 
     def _gather(self, batch: _Batch) -> Tokens:
-        parts = []
-        for number, characters in batch.tasks.items():
-            parts.append(self._workers.result(number, self._tag_here))
-            self._advance(characters)
-        tokens = Tokens.concatenate(parts)
+        tokens = Tokens.concatenate(
+            [self._workers.result(it, self._tag_here) for it in batch.tasks]
+        )
         offsets = offsets_of(np.array(batch.pieces, np.int64))
         return replace(tokens, lengths=sum_stretches(tokens.lengths, offsets))
 

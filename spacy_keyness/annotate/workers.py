@@ -71,8 +71,9 @@ class Workers:
             arguments = (process, self._start, self._tasks, self._results)
             threading.Thread(target=_feed, args=arguments, daemon=True).start()
 
-    def submit(self, task: Any) -> int:
+    def submit(self, task: Any, when_done: Callable[[], object] = lambda: None) -> int:
         self._tasks.put((number := next(self._numbers), task))
+        self._when_done[number] = when_done
         return number
 
     def result(self, number: int, work_here: Work) -> Any:
@@ -83,6 +84,7 @@ class Workers:
                 if isinstance(result, KeynessError):
                     raise result
                 self._done[done] = result
+                self._when_done.pop(done)()
         except BaseException:
             self.close()
             raise
@@ -99,6 +101,7 @@ class Workers:
         self._results: SimpleQueue[Any] = SimpleQueue()
         self._numbers = count()
         self._done: dict[int, Any] = {}
+        self._when_done: dict[int, Callable[[], object]] = {}
         self._stop = weakref.finalize(self, _stop, self._processes, self._tasks)
 
     def _next_result(self, work_here: Work) -> tuple[int, Any]:

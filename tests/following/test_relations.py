@@ -44,6 +44,7 @@ def corpus_of(lang, *sentences):
 
 
 ENGLISH = {
+    "He/PRON/nsubjpass/3 was=be/AUX/auxpass/3 gone=go/VBN/ROOT/3": "go → he (subject)",
     "Taxes=tax/N/nsubjpass/4 were=be/AUX/auxpass/4 not/PART/neg/4 cut/VBN/ROOT/4 or/CCONJ/cc/4 "
     "raised=raise/VBN/conj/4 by/P/agent/6 Congress/PROPN/pobj/7": (
         "not cut → tax (object); not raise → tax (object); not raise → congress (subject); "

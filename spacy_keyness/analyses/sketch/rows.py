@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 else:
     TestMeta = TypedDict
 
+_ENOUGH_PARTNERS = 5
 _NAMES = ("pos", "relation", "partner", "negated")
 
 
@@ -107,7 +108,10 @@ class Sketch:
         rows = self._passed(
             scored(rows, frequencies_of(self._finder.corpus, self._relations), "pos")
         )
-        least = Minimum(self._options.min_count).of(rows["count"].to_numpy())
+        asked, counts = self._options.min_count, rows["count"].to_numpy()
+        # logDice favours a rare word that was seen once, which would hide the partners that recur.
+        recur = np.count_nonzero(counts > 1) >= _ENOUGH_PARTNERS
+        least = asked or max(Minimum(None).of(counts), 2 if recur else 1)
         rows = rows.filter(pl.col("count") >= least).with_columns(
             pl.col("pos").cast(pl.Enum(list(self.links)))
         )

@@ -73,6 +73,10 @@ def view(result: Result[SketchMeta]) -> View:
         footer += not_significant(rows, settings["alpha"])
     else:
         sections = [_relations(rows, pos, meta) for pos in rows["pos"].unique(maintain_order=True)]
+        if sections and meta["min_count"] > 1:
+            footer.append(
+                f"Partners seen under {meta['min_count']} times are left out: --min-count."
+            )
         if not sections:
             heading.append("No partner is common enough. Try --min-count 1.")
     if len(rows):

@@ -52,7 +52,8 @@ class Clauses:
             has_sein = trees.governs(trees.playing(Role.AUXILIARY) & trees.are(Is.BE))
             is_passive |= is_zu & has_sein & self._lacks_object
         inherits = self._is_bare & ~is_passive & self._lacks_object & ~trees.are(Is.FINITE)
-        return trees.inherited(is_passive, trees.previous, inherits)
+        can_be = ~trees.are(Is.INTRANSITIVE)
+        return trees.inherited(is_passive & can_be, trees.previous, inherits & can_be)
 
     @cached_property
     def subjects(self) -> Ints:

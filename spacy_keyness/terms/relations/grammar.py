@@ -144,6 +144,8 @@ class Is(IntFlag):
     """It is not the object in *the way we live*."""
     URGING = auto()
     """Its object does what follows: *ask her to go*, but not *use money to buy*."""
+    INTRANSITIVE = auto()
+    """It has no passive: *he was gone*."""
     SERIAL = auto()
     """It does not share the object in *go and get it*."""
 
@@ -177,13 +179,14 @@ LISTED = {
     "en": {
         Is.RELATIVE: "who whom whose which that what where when why how",
         Is.BE: "be",
-        Is.PARTICLE: "ahead along apart around aside away back down forth forward in off on out "
-        "over through up",
+        Is.PARTICLE: "about ahead along apart around aside away back down forth forward in off on "
+        "out over round through up",
         Is.ONLY: "only just merely simply",
         Is.LONGER: "longer long even yet always",
         Is.OR: "or nor",
         Is.SHEER: "go gon want wanna intend plan seem have need able willing",
         Is.CIRCUMSTANCE: "way time day night week month year moment minute reason place",
+        Is.INTRANSITIVE: "arrive become come die disappear fall go happen occur rise",
         Is.SERIAL: "go come try stand sit wait help listen work",
         Is.URGING: "advise allow ask beg cause challenge command compel convince direct empower "
         "enable encourage expect force get have hear help inspire instruct invite keep lead leave "
