@@ -2,8 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,6 +22,13 @@ def is_path(source: Any) -> bool:
 def user_path(path: FilePath) -> Path:
     """With ~ for the home folder, which no shell has expanded in Python or after --output=."""
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises for ~$lock.docx)
+
+
+def cache_home() -> Path:
+    from platformdirs import user_cache_path
+
+    chosen = os.environ.get("KEYNESS_CACHE_DIR")
+    return Path(chosen) if chosen else user_cache_path("spacy-keyness")
 
 
 @contextmanager
@@ -87,3 +94,16 @@ def sparing(inputs: Sequence[FilePath], outputs: Sequence[FilePath]) -> Iterator
     for written in filter(Path.is_file, among):
         with (written.parent / OWN_OUTPUTS).open("ab") as listing:
             listing.write(os.fsencode(written.name) + b"\n")
+
+
+def text_bytes(paths: Sequence[Path], is_late: Callable[[], bool] = bool) -> int | None:
+    """The size of the sources, where that says how much text they hold."""
+    size = 0
+    with suppress(OSError):
+        for path in paths:
+            for file in path.rglob("*.*") if path.is_dir() else [path]:
+                if is_late() or file.suffix in (".gz", ".zip", ".pdf", ".docx"):
+                    return None
+                if file.suffix in (".txt", ".csv", ".tsv", ".jsonl"):
+                    size += file.stat().st_size
+    return size or None

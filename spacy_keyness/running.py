@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
@@ -24,6 +25,21 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _USUAL_BATCH_SIZE = 256
 _CONNECT_SECONDS = 3
 _WAIT_FOR_WORKERS_SECONDS = 30
+_check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
+
+
+@contextmanager
+def stoppable(check: Callable[[], None]) -> Iterator[None]:
+    """Within this, `check` comes before each item of any `thread_map`, and may raise."""
+    before = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(before)
+
+
+def check_wanted() -> None:
+    _check.get()()
 
 
 def all_cores() -> int:
@@ -61,12 +77,19 @@ def thread_map(jobs: int, *, ahead: float = inf, wait: bool = True) -> Iterator[
 
     On the way out, work that has not begun is dropped. `wait` is for the work that has.
     """
+    check = _check.get()
+
+    def do(work: Callable[[Item], Outcome], item: Item) -> Outcome:
+        check()
+        return work(item)
+
     if jobs <= 1:
-        yield map
+        yield lambda work, items: map(partial(do, work), items)
         return
     pool = ThreadPoolExecutor(jobs, "keyness")
     try:
-        yield lambda work, items: _results_in_order(map(partial(pool.submit, work), items), ahead)
+        submit = partial(pool.submit, do)
+        yield lambda work, items: _results_in_order(map(partial(submit, work), items), ahead)
     finally:
         pool.shutdown(wait, cancel_futures=True)
 

@@ -8,12 +8,12 @@ import spacy_keyness as sk
 from spacy_keyness.cli.command import Command, OncePerOption
 from spacy_keyness.cli.console import say
 from spacy_keyness.cli.demo import demo
+from spacy_keyness.cli.opening import OpenCommand
 
 
-def commands(only: str | None = None) -> list[str]:
-    """The public functions that are analyses, or just the one of this name."""
-    names = [name for name, module in sk.modules().items() if module.endswith(".analysis")]  # type: ignore[attr-defined]
-    return [name for name in names if name == only] or names
+def commands() -> list[str]:
+    """The public functions that are analyses."""
+    return [name for name, module in sk.modules().items() if module.endswith(".analysis")]  # type: ignore[attr-defined]
 
 
 def build_app(only: str | None = None) -> typer.Typer:
@@ -21,8 +21,9 @@ def build_app(only: str | None = None) -> typer.Typer:
     shared = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings=shared)
     app.callback()(_main)
-    for name in commands(only):
-        command = Command(name)
+    names = [*commands(), "open"]
+    for name in [only] if only in names else names:
+        command = OpenCommand() if name == "open" else Command(name)
         if only in shared["help_option_names"]:
             command.options = []  # the list of commands shows none, and Typer is slow to make them
         command.add_to(app)

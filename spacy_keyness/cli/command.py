@@ -78,7 +78,8 @@ class Command:
         callback.__annotations__ = {each.name: each.annotation for each in parameters}
         bare = {known.flag: known.bare for known in self.options if known.bare}
         parser = type("Parser", (OncePerOption,), {"bare": bare})
-        examples = "\n\n".join(f"keyness {self._name} {words}" for words in self._question.EXAMPLES)
+        lines = (f"keyness {self._name} {words}".strip() for words in self._question.EXAMPLES)
+        examples = "\n\n".join(lines)
         app.command(self._name, cls=parser, help=self._question.__doc__, epilog=_literal(examples))(
             callback
         )

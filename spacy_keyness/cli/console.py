@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Self
 
 from spacy_keyness.output.view import printable
-from spacy_keyness.paths import user_path
+from spacy_keyness.paths import text_bytes, user_path
 
 _PATIENCE_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1
@@ -71,7 +71,7 @@ class ProgressBar:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-        size = self._text_bytes()
+        size = text_bytes(self._paths, self._finished.is_set)
         columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
         console = Console(stderr=True)
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
@@ -84,15 +84,3 @@ class ProgressBar:
                 label = f"Tagging ({done / 1e6:,.1f} MB)"
                 bar.update(tagging, description=label, completed=done, visible=is_tagging)
                 bar.update(working, visible=not is_tagging)
-
-    def _text_bytes(self) -> int | None:
-        """The size of the sources, where that says how much text they hold."""
-        size = 0
-        with suppress(OSError):
-            for path in self._paths:
-                for file in path.rglob("*.*") if path.is_dir() else [path]:
-                    if self._finished.is_set() or file.suffix in (".gz", ".zip", ".pdf", ".docx"):
-                        return None
-                    if file.suffix in (".txt", ".csv", ".tsv", ".jsonl"):
-                        size += file.stat().st_size
-        return size or None

@@ -14,7 +14,7 @@ from spacy_keyness.cli.showing import PrintedOutput
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.paths import user_path, written_whole
 
-_SINCE = 1982
+SINCE = 1982
 
 
 def addresses() -> pl.DataFrame:
@@ -31,11 +31,11 @@ def addresses() -> pl.DataFrame:
     return rows.with_columns(text=pl.Series(texts))
 
 
-def save_addresses(folder: Path) -> None:
+def save_addresses(folder: Path, since: int = 0) -> None:
     """A folder for each party, and a metadata.csv."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} is there already. Name a new or empty folder.")
-    table = addresses()
+    table = addresses().filter(pl.col("year") >= since)
     metadata = table.select("file", "date", "president", "party").write_csv()
     for name, text in [*table.select("file", "text").iter_rows(), ("metadata.csv", metadata)]:
         with written_whole(folder / name) as file:
@@ -59,7 +59,7 @@ def demo(
         save_addresses(user_path(save))
         say(f"Wrote the addresses. Try: keyness keywords {save} --by party")
         return
-    recent = addresses().filter(pl.col("year") >= _SINCE).rename({"file": "id"})
+    recent = addresses().filter(pl.col("year") >= SINCE).rename({"file": "id"})
     with ProgressBar([], quiet=False) as bar:
         corpus = sk.Corpus.from_frame(recent, progress=bar.advance, install=installer(install))
         sides = corpus.where(party="Democratic"), corpus.where(party="Republican")

@@ -72,6 +72,10 @@ def negations(code: str) -> list[str]:
     return (" ".join(_NEGATIONS.values()) if code == UNKNOWN else _NEGATIONS.get(code, "")).split()
 
 
+def direction(code: str) -> str:
+    return "rtl" if code in ("ar", "fa", "he", "ur") else "ltr"
+
+
 def without_region(lang: str) -> str:
     """`pt` for `pt-BR` or `PT_br`."""
     return lang.lower().replace("_", "-").partition("-")[0]

@@ -100,6 +100,11 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
     200 equal stretches, and lists their `hits` and `words`, and the `doc` and `folder` that each
     starts in.
     """
+    return concordance(options)
+
+
+def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
+    """`kwic` without its first `start` lines, which are never put into words."""
     sample, top = options.sample, options.top
     if options.count_by is not None:
         reason = "beside --count-by, which counts every hit and shows no lines. Leave one out."
@@ -135,7 +140,7 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
             note_absence(query, texts, run.notes)
         rows = None
         if picking is not None:
-            picks = ranked(picking, [found.picks for found in parts])[:, : top or None]
+            picks = ranked(picking, [found.picks for found in parts])[:, start : top or None]
             table = lines_at(texts, picks, options.context or options.window)
             if options.context and (cut := _cut_short(table)):
                 run.notes.add(

@@ -1,0 +1,170 @@
+"""From a request's options to a call of the library, with open corpora and recent results kept."""
+
+import json
+import os
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar
+
+from xxhash import xxh3_64_hexdigest
+
+import spacy_keyness as sk
+from spacy_keyness.app.allowed import checked
+from spacy_keyness.app.commands import command_line, command_words
+from spacy_keyness.app.limits import Refusal
+from spacy_keyness.app.shelf import Shelf
+from spacy_keyness.app.themes import dictionary_of
+from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.paths import written_whole
+from spacy_keyness.running import check_wanted
+
+Kept = TypeVar("Kept")
+
+_GENERAL = "general"
+
+
+@dataclass
+class _Slot:
+    lock: Lock = field(default_factory=Lock)
+    made: list[Any] = field(default_factory=list)
+    size: int = 0
+
+
+class Recent:
+    """The latest few things that were made. Two who ask at once wait for one making."""
+
+    def __init__(self, most: int, most_bytes: int = 0) -> None:
+        self._most, self._most_bytes = most, most_bytes
+        self._slots: dict[Hashable, _Slot] = {}
+        self._lock = Lock()
+
+    def get(
+        self, key: Hashable, make: Callable[[], Kept], size: Callable[[Kept], int] = lambda _: 0
+    ) -> Kept:
+        with self._lock:
+            slot = self._slots[key] = self._slots.pop(key, None) or _Slot()
+        while not slot.lock.acquire(timeout=0.05):
+            check_wanted()
+        try:
+            if not slot.made:
+                slot.made.append(make())
+                slot.size = size(slot.made[0])
+            return slot.made[0]
+        finally:
+            slot.lock.release()
+            with self._lock:
+                slots = self._slots
+                while len(slots) > self._most or (
+                    sum(it.size for it in slots.values()) > self._most_bytes
+                ):
+                    del slots[next(iter(slots))]
+
+    def clear(self) -> None:
+        with self._lock:
+            self._slots.clear()
+
+
+corpora = Recent(4)
+results = Recent(32, 300_000_000)
+
+
+class Saved(NamedTuple):
+    """A saved corpus as it is now."""
+
+    path: Path
+    name: str
+    stamp: tuple[int, int]
+
+    @classmethod
+    def of(cls, shelf: Shelf, id: str) -> "Saved":
+        if (path := shelf.saved(id)) is None:
+            raise Refusal(f"{shelf.entry(id).name} is not tagged yet. Tag it first.", 409)
+        if not path.is_file():
+            raise Refusal(f"{path} is gone. Put it back, or remove the corpus.", 409)
+        return cls(path, shelf.entry(id).name, _stamp(path))
+
+    def open(self) -> Corpus:
+        return corpora.get(self, lambda: replace(Corpus.read(self.path), name=self.name))
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+@dataclass(frozen=True)
+class Question:
+    """Plain data, so that another process can answer it too."""
+
+    analysis: str
+    given: dict[str, Any]
+    """By the library's names. Every path in it is one of ours."""
+    folder: Path
+    side: "tuple[Question, int, int] | None" = None
+    """In place of the whole corpus: a comparison, one of its contrasts, and a side of that."""
+
+    @classmethod
+    def of(cls, shelf: Shelf, id: str, analysis: str, options: dict[str, Any]) -> "Question":
+        options, side = dict(options), None
+        match options.pop("side", None):
+            case None:
+                pass
+            case {"of": str(of), "o": dict(o), "contrast": int(contrast), "index": 0 | 1 as index}:
+                side = cls.of(shelf, of, "keywords", checked("keywords", o)), contrast, index
+            case _:
+                raise Refusal("This side cannot be read. Choose it again from the comparison.")
+        given = checked(analysis, options)
+        given[next(iter(getattr(sk, analysis).options.declared))] = Saved.of(shelf, id)
+        for name in ("reference", "background"):
+            if given.get(name, _GENERAL) != _GENERAL:
+                given[name] = Saved.of(shelf, given[name])
+        if given.pop("dictionary", False):
+            given["dictionary"] = dictionary_of(shelf, id)
+        if analysis == "show" and "doc" not in given:
+            raise Refusal("Name the document to show.")
+        return cls(analysis, given, shelf.folder(id), side)
+
+    @property
+    def key(self) -> str:
+        stamps = [_stamp(it) for it in self.given.values() if isinstance(it, Path)]
+        side = self.side and (self.side[0].key, *self.side[1:])
+        return repr((self.analysis, sorted(self.given.items()), stamps, side))
+
+    def asking(self, **more: Any) -> "Question":
+        return replace(self, given=self.given | more)
+
+    def options(self) -> Any:
+        values = {key: it.open() if isinstance(it, Saved) else it for key, it in self.given.items()}
+        if self.side is not None:
+            from spacy_keyness.app.sides import side_of
+
+            values["target" if "target" in values else "corpus"] = side_of(*self.side)
+        return getattr(sk, self.analysis).options.of(values)
+
+    def command(self) -> str | None:
+        if self.side is not None:
+            return None
+        given = dict(self.given)
+        if isinstance(stops := given.get("stopwords"), list):
+            words = [word for word in stops if word is not True]
+            listed = [self._listed("json", json.dumps(words))] if words else []
+            given["stopwords"] = [True] * (True in stops) + listed
+        if pairs := given.get("conflate"):
+            lines = (f"{old}\t{new}\n" for old, new in pairs.items())
+            given["conflate"] = self._listed("tsv", "".join(lines))
+        declared = getattr(sk, self.analysis).options.declared
+        return command_line(command_words(self.analysis, declared, given))
+
+    def _listed(self, suffix: str, text: str) -> str:
+        """The command line takes words only in a file."""
+        path = self.folder / "lists" / f"{xxh3_64_hexdigest(text.encode())}.{suffix}"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            with written_whole(path) as file:
+                file.write(text.encode())
+        return os.fspath(path)
