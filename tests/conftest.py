@@ -1,9 +1,19 @@
 import os
+import shutil
 
 import pytest
 from corpora import SHARED, Outcome
 
 import spacy_keyness as sk
+
+QUIET_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,3 +54,15 @@ def us2008():
     if not SHARED.is_dir():
         pytest.skip("the outside test data is absent")
     return sk.Corpus.read(SHARED / "us2008")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("KEYNESS_BROWSER") or shutil.which("chromium")
+    if not path:
+        pytest.skip("no browser: put chromium on PATH, or name one in KEYNESS_BROWSER")
+    api = pytest.importorskip("playwright.sync_api")
+    with api.sync_playwright() as playwright:
+        started = playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+        yield started
+        started.close()

@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+import numpy as np
+
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.opening import WhereOptions
+from spacy_keyness.corpus.select import groups_of
 from spacy_keyness.corpus.summary import pipeline_of
 from spacy_keyness.options import COUNTING, READING, ROWS, SCORING, SIDES, TAGGING, Options
+from spacy_keyness.output.charts.colours import colour_order
 from spacy_keyness.output.result import CorpusMeta, Meta
 from spacy_keyness.paths import is_path
 from spacy_keyness.terms.finder import TermFinder
@@ -65,6 +69,10 @@ class Run(Opener):
         )
         if self.chosen:
             meta["chosen"] = self.chosen
+        if corpus is not None and (by := own.get("by")) is not None:
+            values, groups = groups_of(corpus.fields, by)
+            words = np.bincount(groups + 1, corpus.sizes, len(values) + 1)[1:]
+            meta["colour_order"] = colour_order(values, words.tolist())
         return meta
 
     def corpus_meta(self, finder: TermFinder, **settings: Any) -> CorpusMeta:

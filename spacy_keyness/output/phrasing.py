@@ -19,7 +19,7 @@ def decimal(value: float) -> str:
     if math.isinf(value):
         return "inf" if value > 0 else "-inf"
     if 0 < size < 0.01:
-        return f"{value:.1e}"
+        return f"{value:.{1 - math.floor(math.log10(size))}f}" if size >= 1e-8 else "0.00"
     return f"{value:,.{2 if size < 10 else 1 if size < 1_000 else 0}f}"
 
 

@@ -38,6 +38,7 @@ class Settings(TypedDict, total=False):
     stopwords: Any
     alpha: float
     cluster_by: str | None
+    denominator: str
     within: list[str] | None
     along: str | None
     dedupe: bool
@@ -66,6 +67,8 @@ class Chosen(TypedDict):
 
 class Meta(Noted):
     chosen: NotRequired[list[Chosen]]
+    colour_order: NotRequired[list[str]]
+    """With `by`: the groups, in the order in which charts give them their colours."""
     settings: Settings
     reading: list[str]
     """What was decided in reading the sources, where it changes a count."""

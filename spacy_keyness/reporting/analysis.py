@@ -78,19 +78,16 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
     The page quotes the texts in its concordance lines, unless `excerpts` is false. The result
     holds the rows of `keywords` that are in the page.
     """
-    from spacy_keyness.output.charts.page import vega_script
-
     with Run(keywords.__name__, options) as run:
-        vega_script()
         sides = compared_sides(run, options.target, options.reference, options)
         # Altair loads here, and not whenever the command line lists its commands.
-        from spacy_keyness.reporting.content import listed_rows
         from spacy_keyness.reporting.findings import findings_of, shown_sides, timeline_for
         from spacy_keyness.reporting.page import page_of
+        from spacy_keyness.reporting.stored import listed_rows
 
         all_groups = len(sides.contrasts)
         against_each_other = options.reference is None and not options.against
-        sides = shown_sides(sides, against_each_other=against_each_other)
+        sides, renamed = shown_sides(sides, against_each_other=against_each_other)
         comparison = Comparison(run, sides, options)
         finder = comparison.finder
         if finder is None:
@@ -100,6 +97,8 @@ def report(options: ReportOptions) -> Result[ReportMeta]:
         timeline = timeline_for(finder.corpus, options.period, run.notes) if finder else None
         period = timeline and timeline.period
         every = keywords_result(run, comparison, Selection(top=0), period=period)
+        if order := every.meta.get("colour_order"):
+            every.meta["colour_order"] = [renamed.get(group, group) for group in order]
         findings = findings_of(every, comparison, timeline, options.excerpts, all_groups)
     page, extent = page_of(findings, options.title, run.notes.texts(private=False))
     with written_whole(options.output) as file:

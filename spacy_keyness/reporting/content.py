@@ -1,210 +1,147 @@
-"""The data that the page's scripts read, with the charts' specifications."""
+"""What the explorer's scripts read: terms, sides, and the charts' specifications."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import altair as alt
 import polars as pl
 import polars.selectors as cs
+from altair.utils.schemapi import debug_mode
 
-from spacy_keyness.analyses.keywords.charts import NOTES, Compared
-from spacy_keyness.analyses.trend.charts import trend_panel
-from spacy_keyness.output.charts.bars import bar_panel
-from spacy_keyness.output.charts.labels import clipped, distinct_labels
+from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
+from spacy_keyness.analyses.keywords.compared import PLANES, STRIP_NOTE, Compared
+from spacy_keyness.output.charts.bars import bar_panel, drawable
+from spacy_keyness.output.charts.labels import clipped
 from spacy_keyness.output.charts.saving import spec_of
-from spacy_keyness.output.charts.style import PALETTE, records
-from spacy_keyness.output.names import public
 from spacy_keyness.output.phrasing import table_name
-from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.listings import LEAST_TOGETHER, LINES, LONGEST_TERM, WINDOW, Listing
+from spacy_keyness.reporting.listings import ROLES, Listing
+
+LONGEST_TERM = 200
+BLANK_NAMES, BLANK_COLOURS = ("SIDE_0", "SIDE_1"), ("#000001", "#000002")
+"""Groups share their charts, and the scripts fill these in."""
 
 _SIZES = {"wide": (520, 320), "narrow": (290, 300)}
-_BARS_EACH_WAY = 10
-_PAGE_COLUMNS = ["rank", "side", "name", "inflected"]
+_PAGE_COLUMNS = ["rank", "side", "lean", "gap", "name", "inflected"]
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
+_MOST_LABELS, _FEWEST_LABELS = 240, 10
+"""Placing a label is slow, so many tables share them."""
 
 
-@dataclass(frozen=True)
-class Extent:
-    """How much of what was gathered goes into the page."""
-
-    lines: tuple[int, int, int] = LINES
-    share: float = 1
-    """Of each table's terms."""
-
-    def smaller(self) -> "Extent":
-        """Fewer lines, and then fewer terms too."""
-        leading, prominent, _ = self.lines
-        if prominent > 2:
-            return Extent((leading - 1, prominent - 1, 1))
-        return Extent((max(leading - 1, 1), 2 if self.share > 0.5 else 1, 1), self.share * 0.8)
-
-    def terms(self, listing: Listing) -> int:
-        return min(max(round(len(listing.rows) * self.share), 1), len(listing.rows))
-
-
-class Content:
-    def __init__(self, findings: Findings, curves: Sequence[dict[str, Any]]) -> None:
-        self._findings = findings
-        self._tables = [list(map(_table, listings)) for listings in findings.listings]
-        first = findings.listings[0]
-        names = first[0].compared.target, first[0].compared.reference
-        # The groups share their charts.
-        self._names = ("the group", names[1]) if findings.has_groups else names
-        self._specs: dict[str, Any] = {
-            listing.about["terms"]: _specs(self._named(listing)) for listing in first
-        }
-        self._specs["curves"] = list(curves)
-        if (timeline := findings.timeline) is not None:
-            sides = zip(distinct_labels(self._names), PALETTE, findings.sides[0], strict=False)
-            key = {name: colour for name, colour, side in sides if side["docs"] is not None}
-            periods = timeline.labels.to_list()
-            chart = trend_panel(alt.NamedData("rows"), periods, timeline.period, key, (480, 130))
-            self._specs["trend"] = spec_of(chart)
-
-    def _named(self, listing: Listing) -> Compared:
-        return Compared.of(listing.about, *self._names)
-
-    def within(self, extent: Extent) -> dict[str, Any]:
-        findings = self._findings
-        sources: dict[int, int] = {}
-        keys = self._named(findings.listings[0][0]).keys
-        comparisons = [
+def content_of(meta: KeywordsMeta, listings: Sequence[Sequence[Listing]]) -> dict[str, Any]:
+    rows = listings[0][0].rows
+    shown = [name for name in rows.columns if name not in ("group", "low", "high", *_PAGE_COLUMNS)]
+    sizes: dict[Any, Any] = {group["group"]: group for group in meta.get("groups", ())}
+    labels = max(_MOST_LABELS // sum(map(len, listings)), _FEWEST_LABELS)
+    comparisons = []
+    for tables in listings:
+        group = tables[0].about["group"]
+        comparisons.append(
             {
-                "group": sides[0]["name"] if findings.has_groups else None,
-                "sides": sides,
-                "tables": [
-                    _cut(table, listing, extent, sources, keys)
-                    for table, listing in zip(tables, listings, strict=True)
-                ],
+                "group": group,
+                "sides": _sides(tables[0].compared, sizes.get(group, meta)),
+                "tables": [_table(each, shown + _PAGE_COLUMNS, labels) for each in tables],
             }
-            for sides, tables, listings in zip(
-                findings.sides, self._tables, findings.listings, strict=True
-            )
-        ]
-        meta = findings.result.meta
-        shown = _csv_columns(findings.result.table)
-        return {
-            "columns": shown + _PAGE_COLUMNS,
-            "csvColumns": shown,
-            "comparisons": comparisons,
-            "sources": self._sources(list(sources)),
-            "hasExcerpts": findings.excerpts,
-            "direction": "rtl" if meta["pipeline"].get("lang") in _RIGHT_TO_LEFT else "ltr",
-            "periods": [] if findings.timeline is None else findings.timeline.labels.to_list(),
-            "keys": keys,
-            "sideKeys": distinct_labels(self._names),
-            "sizes": _SIZES,
-            "specs": self._specs,
-            "captions": {name: f"{note} Choose a point to read on." for name, note in NOTES.items()}
-            | {"bars": "The terms at the ends of the ranking. Choose one to read on."},
-            "sketchNote": f"partners in grammar, at least {LEAST_TOGETHER} times, by logDice",
-            "collocatesNote": f"at least {LEAST_TOGETHER} times within {WINDOW} words",
+        )
+    blank: Any = {"colours": BLANK_COLOURS, **dict(zip(ROLES, BLANK_NAMES, strict=True))}
+    return {
+        "columns": shown + _PAGE_COLUMNS,
+        "csvColumns": shown,
+        "numberColumns": rows.select(cs.float() & cs.by_name(shown)).columns,
+        "comparisons": comparisons,
+        "direction": "rtl" if meta["pipeline"].get("lang") in _RIGHT_TO_LEFT else "ltr",
+        "sizes": _SIZES,
+        "blanks": {"names": BLANK_NAMES, "colours": BLANK_COLOURS},
+        "specs": {it.about["terms"]: _specs(replace(it.compared, **blank)) for it in listings[0]},
+    }
+
+
+def _sides(compared: Compared, sizes: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": getattr(compared, role),
+            "label": label,
+            "colour": colour,
+            "words": sizes[f"{role}_words"],
+            "docs": sizes[f"{role}_docs"],
         }
-
-    def _sources(self, documents: list[int]) -> list[str]:
-        """Each document's name, and its date if the name does not have it."""
-        if not documents:
-            return []
-        assert self._findings.corpus is not None
-        fields = self._findings.corpus.fields[documents]
-        dates = fields["date"] if "date" in fields.columns else [None] * len(fields)
-        return [
-            public(name or "", 80, keep_end=True)
-            + (f", {clipped(date, 20)}" if date and date not in (name or "") else "")
-            for name, date in zip(fields["id"], dates, strict=True)
-        ]
+        for role, label, colour in zip(ROLES, compared.labels, compared.colours, strict=True)
+    ]
 
 
-def _csv_columns(rows: pl.DataFrame) -> list[str]:
-    return [name for name in rows.columns if name not in ("group", "low", "high", *_PAGE_COLUMNS)]
-
-
+@lru_cache(maxsize=64)
 def _specs(compared: Compared) -> dict[str, Any]:
     """The charts of one table, with names in place of their data."""
-    charts = {"bars": bar_panel(alt.NamedData("bars"), compared.score_title, compared.key)}
-    if compared.has_reference:
+    # Altair would check each part against the schema as it is made, which is slow.
+    with debug_mode(False):
+        charts = {"bars": bar_panel(alt.NamedData("bars"), compared.score_title, compared.key)}
         parts = ("frame", "line", "zeros", "points", "names", "marked")
         sources = {name: alt.NamedData(name) for name in parts}
-        for name in NOTES:
+        for name in PLANES if compared.has_reference else ():
             charts[name] = compared.plane(name).chart(sources, compared.key, _SIZES["wide"])
-    return {name: spec_of(chart) for name, chart in charts.items()}
+        return {name: spec_of(chart) for name, chart in charts.items()} | {"keys": compared.keys}
 
 
-def _table(listing: Listing) -> dict[str, Any]:
+def _table(listing: Listing, columns: list[str], labels: int) -> dict[str, Any]:
     about, compared, rows = listing.about, listing.compared, listing.rows
-    sides = compared.sides(rows)
-    bars = compared.bars(rows, _BARS_EACH_WAY)
-    charts: dict[str, Any] = {"bars": records(bars.with_columns(key=sides.gather(bars["point"])))}
     points = pl.concat([rows, listing.backdrop], how="diagonal")
-    wanted = [(number, rows["name"][number]) for number in compared.telling(rows)]
-    for name in NOTES if compared.has_reference and len(rows) else ():
+    sides, charts = compared.sides(points), {}
+    wanted = [(number, rows["name"][number]) for number in compared.telling(rows)[:labels]]
+    for name in PLANES if compared.has_reference and len(rows) else ():
         x, y = (column.to_numpy() for column in compared.places(name, points))
         plane = compared.plane(name)
         layouts = {shape: plane.layout(x, y, wanted, size) for shape, size in _SIZES.items()}
         across, up = (pl.Series(at).round_sig_figs(4).to_list() for at in plane.placed(x, y))
-        charts[name] = {"x": across, "y": up, **layouts}
-    cells = rows.with_columns(cs.float().fill_nan(None).round_sig_figs(6), side=sides)
-    # The name is nearly always the form, and is then not sent twice.
-    cells = cells.with_columns(name=pl.when(pl.col("name") != pl.col("form")).then("name"))
-    columns = _csv_columns(rows) + _PAGE_COLUMNS
+        notes = [compared.note(name), *[STRIP_NOTE] * plane.has_strip(x, y)]
+        note = " ".join(notes + compared.untested_note)
+        charts[name] = {"x": across, "y": up, "note": note, **layouts}
+    leans = drawable(compared.scores(rows))
+    cells = rows.with_columns(
+        side=sides.head(len(rows)),
+        lean=(leans if compared.has_reference else leans.clip(0)).round_sig_figs(6),
+        gap=compared.gaps(rows).rank("dense"),
+        # The name is nearly always the form, and is then not sent twice.
+        name=pl.when(pl.col("name") != pl.col("form")).then("name"),
+    ).with_columns(cs.float().fill_nan(None).round_sig_figs(6))
     return {
         "kind": about["terms"],
         "name": table_name(about["terms"]),
         "scoreTitle": compared.measure_name,
-        "candidates": about["candidates"],
+        "unit": compared.unit,
         "significant": about["significant"],
-        "minCount": about["min_count"],
-        "rows": [list(map(_cell, row)) for row in cells.select(columns).iter_rows()],
+        "held": held_note(listing, len(rows)),
+        "rows": list(zip(*(_cells(cells[name]) for name in columns), strict=True)),
         "charts": charts,
-        "pointSides": compared.sides(points).to_list(),
+        "pointSides": sides.to_list(),
     }
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_cell, value))
-    if isinstance(value, str):
-        return clipped(value, LONGEST_TERM)
-    return {float("inf"): "Infinity", float("-inf"): "-Infinity"}.get(value, value)
+def _cells(column: pl.Series) -> list[Any]:
+    """As JSON can hold them. A `term` stays as it is, since it is searched for."""
+    values = column.to_list()
+    if column.name in ("form", "name"):
+        return [value and clipped(value, LONGEST_TERM) for value in values]
+    if column.dtype.is_float():
+        for at in column.is_infinite().arg_true():
+            values[at] = "Infinity" if values[at] > 0 else "-Infinity"
+    return values
 
 
-def _cut(
-    table: dict[str, Any],
-    listing: Listing,
-    extent: Extent,
-    sources: dict[int, int],
-    keys: Sequence[str],
-) -> dict[str, Any]:
-    """The table's first terms. `sources` numbers the documents that their lines are from."""
-    count = extent.terms(listing)
-
-    def with_lines(use: dict[str, Any], most: int) -> dict[str, Any]:
-        if "lines" not in use:
-            return use
-        lines = use["lines"]
-        # Evenly spaced, since a sample is in the order of the corpus.
-        kept = (
-            [lines[at * len(lines) // most] for at in range(most)] if most < len(lines) else lines
-        )
-        return use | {
-            "lines": [[sources.setdefault(at, len(sources)), *text] for at, *text in kept]
-        }
-
-    uses = [
-        [with_lines(use, extent.lines[tier]) for use in sides]
-        for tier, sides in zip(listing.tiers(), listing.uses[:count], strict=False)
-    ]
-    # The points of the rows that are cut join the backdrop, and lose their labels.
-    bars = [bar | {"key": keys[bar["key"]]} for bar in table["charts"]["bars"]]
-    charts = table["charts"] | {"bars": bars}
-    return table | {"rows": table["rows"][:count], "uses": uses, "charts": charts}
-
-
-def listed_rows(findings: Findings, extent: Extent) -> pl.DataFrame:
-    """The rows of `keywords` that are in the page, in their order."""
-    return pl.concat(
-        listing.rows.head(extent.terms(listing)).sort("rank").drop("rank", "name", "inflected")
-        for listing in findings.all_listings
+def held_note(listing: Listing, count: int) -> str:
+    """What a table holds, if it has only its first `count` rows."""
+    about, noun = listing.about, table_name(listing.about["terms"]).lower()
+    if count >= len(listing.ranked):
+        least = f" that occur at least {about['min_count']} times" * (about["min_count"] > 1)
+        return f"This page holds all the {noun}{least}."
+    which = "the most distinctive"
+    found, every = (
+        rows["significant"].sum() for rows in (listing.rows.head(count), listing.ranked)
+    )
+    if every:
+        which = "every significant one" if found == every else f"{found:,} of {every:,} significant"
+        which += ", other distinctive ones"
+    return (
+        f"This page holds {count:,} of the {len(listing.ranked):,} {noun} that were ranked: "
+        f"{which} and the commonest."
     )

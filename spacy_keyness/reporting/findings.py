@@ -18,7 +18,9 @@ from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
 from spacy_keyness.output.names import public
 from spacy_keyness.output.result import Result
-from spacy_keyness.reporting.listings import Listing, cells_of, listings_of
+from spacy_keyness.reporting.listings import listings_of
+from spacy_keyness.reporting.spellings import Spellings
+from spacy_keyness.reporting.uses import Illustrated, cells_of, illustrated
 from spacy_keyness.terms.options import WordOptions
 
 MOST_GROUPS = 24
@@ -30,7 +32,7 @@ class Findings:
     result: Result[KeywordsMeta]
     """Every row of `keywords`."""
     corpus: Corpus | None
-    listings: list[list[Listing]]
+    listings: list[list[Illustrated]]
     """For each comparison, its tables."""
     sides: list[list[dict[str, Any]]]
     """For each comparison and side: `name`, `words`, `docs` and, with dates, `wordsByPeriod`."""
@@ -39,6 +41,7 @@ class Findings:
     vocabulary: Result[ProfileMeta] | None
     excerpts: bool
     all_groups: int
+    spellings: Spellings
 
     @property
     def has_groups(self) -> bool:
@@ -49,7 +52,7 @@ class Findings:
         return any("sketch" in use for it in self.all_listings for uses in it.uses for use in uses)
 
     @property
-    def all_listings(self) -> list[Listing]:
+    def all_listings(self) -> list[Illustrated]:
         return [listing for listings in self.listings for listing in listings]
 
 
@@ -69,8 +72,8 @@ def timeline_for(corpus: Corpus, period: str | None, notes: Notes) -> Timeline |
     return timeline if 1 < timeline.count <= MOST_PERIODS else None
 
 
-def shown_sides(sides: Sides, *, against_each_other: bool) -> Sides:
-    """The contrasts that the page has room for, under names that it may show."""
+def shown_sides(sides: Sides, *, against_each_other: bool) -> tuple[Sides, dict[str, str]]:
+    """The contrasts that the page has room for, and what it calls their targets."""
     contrasts = sides.contrasts
     if against_each_other and len(contrasts) == 2:
         # Two groups against each other are one comparison, seen from its two ends.
@@ -86,7 +89,8 @@ def shown_sides(sides: Sides, *, against_each_other: bool) -> Sides:
         Contrast(replace(target, name=name), replace(reference, name=names[-1]))
         for (target, reference), name in zip(contrasts, names, strict=False)
     ]
-    return replace(sides, contrasts=named)
+    renamed = {target.name: name for (target, _), name in zip(contrasts, names, strict=False)}
+    return replace(sides, contrasts=named), renamed
 
 
 def findings_of(
@@ -109,10 +113,22 @@ def findings_of(
                 side["wordsByPeriod"] = by_period
             undated = int(np.count_nonzero(timeline.of_document < 0))
         described.append(pair)
-    listings = listings_of(every, comparison, timeline, excerpts)
+    spellings = Spellings(comparison.finder)
+    listings = illustrated(listings_of(every, spellings), comparison, timeline, excerpts)
     vocabulary = _vocabulary(comparison)
+    if vocabulary is not None and sides.are_groups:
+        vocabulary.meta["colour_order"] = every.meta["colour_order"]
     return Findings(
-        every, corpus, listings, described, timeline, undated, vocabulary, excerpts, all_groups
+        every,
+        corpus,
+        listings,
+        described,
+        timeline,
+        undated,
+        vocabulary,
+        excerpts,
+        all_groups,
+        spellings,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from spacy_keyness.analyses.prose.measures import association
 from spacy_keyness.analyses.sketch.methods import RANKING
 from spacy_keyness.output.result import Result
-from spacy_keyness.reporting.listings import LEAST_TOGETHER, WINDOW
+from spacy_keyness.reporting.uses import LEAST_TOGETHER, WINDOW
 
 
 def page_methods(result: Result[Any], *, has_sketches: bool) -> str:

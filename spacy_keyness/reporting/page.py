@@ -6,19 +6,18 @@ from altair.utils.schemapi import debug_mode
 
 from spacy_keyness.analyses.profile.analysis import ProfileMeta
 from spacy_keyness.analyses.profile.charts import CURVES, curve_panel, groups_left_out
-from spacy_keyness.analyses.trend.charts import trend_note
 from spacy_keyness.output.charts.page import Page
 from spacy_keyness.output.charts.saving import spec_of
 from spacy_keyness.output.names import public
 from spacy_keyness.output.result import Result
 from spacy_keyness.reporting import wording
-from spacy_keyness.reporting.content import Content, Extent
+from spacy_keyness.reporting.explorer import SCRIPTS, STYLES
 from spacy_keyness.reporting.findings import Findings
 from spacy_keyness.reporting.methods import page_methods
+from spacy_keyness.reporting.stored import Extent, Stored
 
 MOST_BYTES = 4_900_000
 
-_SCRIPTS = ("terms.js", "charts.js", "table.js", "detail.js", "main.js")
 _MOST_NOTES, _LONGEST_NOTE = 12, 400
 _LONGEST_TITLE = 200
 
@@ -28,21 +27,18 @@ def page_of(findings: Findings, title: str | None, notes: list[str]) -> tuple[by
     # Altair would check each part against the schema as it is made, which is slow.
     with debug_mode(False):
         vocabulary = None if findings.vocabulary is None else _vocabulary(findings.vocabulary)
-        content = Content(findings, vocabulary["specs"] if vocabulary else [])
-    alpha = findings.result.meta["settings"]["alpha"]
-    leading = findings.listings[0][0].leading
+        content = Stored(findings, vocabulary["specs"] if vocabulary else [])
     values = {
         "title": public(title or wording.title_of(findings), _LONGEST_TITLE),
         "answer": wording.answer(findings),
         "groups": [sides[0]["name"] for sides in findings.sides] if findings.has_groups else [],
         "excerpts": wording.excerpts_notice(findings),
-        "trend_note": f"{trend_note(alpha)} A table's {leading} leading terms have intervals.",
         "vocabulary": vocabulary,
         "methods": page_methods(findings.result, has_sketches=findings.has_sketches),
         "notes": [public(note, _LONGEST_NOTE) for note in notes[:_MOST_NOTES]],
         "settings": wording.settings_and_versions(findings),
     }
-    page, extent = Page(__package__, ["report.css"], _SCRIPTS), Extent()
+    page, extent = Page(__package__, [*STYLES, "report.css"], [*SCRIPTS, "report.js"]), Extent()
     while True:
         cards = wording.cards(findings, extent)
         rendered = page.rendered(

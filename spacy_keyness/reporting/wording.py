@@ -7,10 +7,11 @@ import polars as pl
 
 from spacy_keyness.output.charts.labels import clipped
 from spacy_keyness.output.phrasing import counted, size_text, table_name
-from spacy_keyness.reporting.content import Extent
+from spacy_keyness.reporting.content import LONGEST_TERM
 from spacy_keyness.reporting.findings import Findings
-from spacy_keyness.reporting.listings import LONGEST_TERM, ROLES, Listing
+from spacy_keyness.reporting.listings import ROLES, Listing
 from spacy_keyness.reporting.settings import public_settings
+from spacy_keyness.reporting.stored import Extent
 from spacy_keyness.stats.measures import LABELS
 
 _OVERVIEW_TERMS, _GROUP_TERMS = 12, 8
@@ -52,13 +53,13 @@ def cards(findings: Findings, extent: Extent) -> list[dict[str, Any]]:
     return [
         {
             "side": side,
+            "comparison": number,
             "name": sides[side]["name"],
             "size": _size(sides[side], findings),
             "lists": [
                 {
                     "title": table_name(listing.about["terms"])
                     + ("" if listing.compared.measure in LABELS else ", by cohesion"),
-                    "comparison": number,
                     "table": table,
                     "terms": _leading(listing, extent, side, most),
                 }
@@ -91,7 +92,9 @@ def _leading(listing: Listing, extent: Extent, side: int, most: int) -> list[dic
     numbers = listing.compared.ends(rows, len(rows))[side]
     # Findings come before what could be chance.
     unsure = rows["significant"].eq_missing(False).to_list()
-    numbers = sorted(numbers, key=unsure.__getitem__)[:most]
+    outermost, numbers = numbers[:1], sorted(numbers, key=unsure.__getitem__)
+    # The very end of the ranking is there in any case.
+    numbers = list(dict.fromkeys([*numbers[: most - 1], *outermost, *numbers]))[:most]
     return [
         {
             "number": number,

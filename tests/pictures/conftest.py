@@ -1,34 +1,11 @@
 import json
-import os
 import re
-import shutil
 
 import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 import spacy_keyness as sk
-
-QUIET_BROWSER = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="session")
-def browser():
-    path = os.environ.get("KEYNESS_BROWSER") or shutil.which("chromium")
-    if not path:
-        pytest.skip("no browser: put chromium on PATH, or name one in KEYNESS_BROWSER")
-    api = pytest.importorskip("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
-        yield started
-        started.close()
 
 
 @pytest.fixture

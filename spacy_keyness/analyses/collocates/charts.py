@@ -1,23 +1,27 @@
 """The charts of `collocates`: their strength, and where they stand beside the term."""
 
 import re
+from functools import partial
 
 import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.collocates.analysis import CollocatesMeta
 from spacy_keyness.output.charts.bars import MOST_BARS, ROW_HEIGHT, first_of, ranking, shared_domain
+from spacy_keyness.output.charts.colours import TARGET, group_colours
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
+    in_own_colours,
     layered,
     nothing_to_draw,
     side_by_side,
     titled,
 )
 from spacy_keyness.output.charts.labels import label, labels
-from spacy_keyness.output.charts.style import FONT_SIZE, INK, MOST_GROUPS, TARGET, axis, data
+from spacy_keyness.output.charts.style import FONT_SIZE, INK, MOST_GROUPS, axis, data
 from spacy_keyness.output.columns import shown_terms
+from spacy_keyness.output.phrasing import not_significant
 from spacy_keyness.output.result import Result
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
@@ -68,14 +72,19 @@ def _groups(result: Result[CollocatesMeta]) -> Chart:
     kept = {group["group"] for group in groups}
     rows = result.table.filter(pl.col("group").is_in(list(kept)))
     domain, title = shared_domain([rows["score"]]), MEASURES[meta["measure"]].label
+    names = [group["group"] for group in meta["groups"] if group["group"] in kept]
+    bars = partial(
+        ranking, attr=meta["attr"], column="score", title=title, width=170, domain=domain
+    )
     panels = [
-        (label(name), ranking(rows.filter(group=name), meta["attr"], "score", title, 170, domain))
-        for name in (group["group"] for group in meta["groups"] if group["group"] in kept)
+        (label(name), bars(rows.filter(group=name), group_colour=colour))
+        for name, colour in group_colours(names, meta).items()
     ]
     notes = [f"Words that stand near the term more often than in {label(groups[0]['reference'])}."]
+    notes += not_significant(rows, meta["settings"]["alpha"], "Grey")
     if len(kept) < len(meta["groups"]):
         notes.append(f"The {len(kept)} of {len(meta['groups']):,} groups that use it most.")
-    return titled(side_by_side(panels, 4, 24), _heading(result), notes)
+    return titled(in_own_colours(side_by_side(panels, 4, 24)), _heading(result), notes)
 
 
 def charts(result: Result[CollocatesMeta]) -> Charts:

@@ -7,10 +7,17 @@ import polars as pl
 
 from spacy_keyness.analyses.freq.analysis import FreqMeta
 from spacy_keyness.output.charts.bars import ranking
-from spacy_keyness.output.charts.figure import Chart, Charts, nothing_to_draw, side_by_side, titled
+from spacy_keyness.output.charts.colours import TARGET, group_colours
+from spacy_keyness.output.charts.figure import (
+    Chart,
+    Charts,
+    in_own_colours,
+    nothing_to_draw,
+    side_by_side,
+    titled,
+)
 from spacy_keyness.output.charts.labels import label
 from spacy_keyness.output.charts.scatter import Dimension, Plane
-from spacy_keyness.output.charts.style import TARGET
 from spacy_keyness.output.columns import shown_terms, split_tables
 from spacy_keyness.output.phrasing import largest_of, table_name
 from spacy_keyness.output.result import Result
@@ -19,16 +26,18 @@ _MOST_POINTS = 1_000
 _MOST_GROUPS = 8
 
 
-def _tables(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame]]:
-    found = [(table_name(name), rows) for name, rows in split_tables(result.table, "both")]
+def _tables(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame, str]]:
+    """Each panel's title, rows and colour."""
+    found = [(table_name(name), rows, TARGET) for name, rows in split_tables(result.table, "both")]
     if "groups" in result.meta:
         largest = nlargest(_MOST_GROUPS, result.meta["groups"], itemgetter("words"))
+        groups = [group["group"] for group in result.meta["groups"] if group in largest]
         found = [
-            (f"{name}: {label(group['group'])}", rows.filter(group=group["group"]))
-            for group in filter(largest.__contains__, result.meta["groups"])
-            for name, rows in found
+            (f"{name}: {label(group)}", rows.filter(group=group), colour)
+            for group, colour in group_colours(groups, result.meta).items()
+            for name, rows, _ in found
         ]
-    return [table for table in found if len(table[1])] or [("", result.table)]
+    return [table for table in found if len(table[1])] or [("", result.table, TARGET)]
 
 
 def _left_out(meta: FreqMeta) -> list[str]:
@@ -38,9 +47,14 @@ def _left_out(meta: FreqMeta) -> list[str]:
 def _frequencies(result: Result[FreqMeta]) -> Chart:
     meta, attr = result.meta, result.meta.get("attr")
     size = ("pm", "Per million words") if "groups" in meta else ("count", "Occurrences")
-    panels = [(name, ranking(rows, attr, *size)) for name, rows in _tables(result)]
+    panels = [
+        (name, ranking(rows, attr, *size, group_colour=colour))
+        for name, rows, colour in _tables(result)
+    ]
     return titled(
-        side_by_side(panels), f"Commonest terms of {label(meta['corpus'])}", _left_out(meta)
+        in_own_colours(side_by_side(panels)),
+        f"Commonest terms of {label(meta['corpus'])}",
+        _left_out(meta),
     )
 
 
@@ -48,7 +62,7 @@ def _dispersion(result: Result[FreqMeta]) -> Chart:
     meta = result.meta
     plane = Plane(Dimension("Occurrences", "log"), Dimension("Gries's DP", "linear"), "horizontal")
     panels = []
-    for name, rows in _tables(result):
+    for name, rows, colour in _tables(result):
         rows = rows.head(_MOST_POINTS).drop_nulls("dp").drop_nans("dp")
         panel = nothing_to_draw()
         if len(rows):
@@ -56,11 +70,16 @@ def _dispersion(result: Result[FreqMeta]) -> Chart:
             points = rows.select(x="count", y="dp", name=names, key=pl.lit("Term"))
             least_even = rows["dp"].arg_sort(descending=True).to_list()
             in_turn = (number for pair in enumerate(least_even) for number in pair)
-            panel = plane.drawn(points, list(dict.fromkeys(in_turn)), {"Term": TARGET})
+            panel = plane.drawn(points, list(dict.fromkeys(in_turn)), {"Term": colour})
         panels.append((name, panel))
     note = "DP is 0 for a term that is spread evenly over the documents, and near 1 for a burst."
     title = f"How evenly the commonest terms of {label(meta['corpus'])} are spread"
-    return titled(side_by_side(panels), title, [note, *_left_out(meta)], 80 * min(len(panels), 2))
+    return titled(
+        in_own_colours(side_by_side(panels)),
+        title,
+        [note, *_left_out(meta)],
+        80 * min(len(panels), 2),
+    )
 
 
 def charts(result: Result[FreqMeta]) -> Charts:

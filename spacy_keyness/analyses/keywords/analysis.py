@@ -89,18 +89,22 @@ def keywords(options: KeywordsOptions) -> Result[KeywordsMeta]:
     between the sides, so a word that bursts in one document is not taken for a finding.
     """
     with Run(__package__, options) as run:
-        sides = compared_sides(run, options.target, options.reference, options)
-        comparison = Comparison(run, sides, options, must_test=options.significant)
-        tests = {outcome.test for outcome in comparison.outcomes}
-        if options.significant and "none" in tests:
-            raise InputError(
-                "Nothing is tested here, so nothing is significant. Leave out --significant."
-            )
-        if tests <= {"scatter", "tokens", "none"}:
-            options.refuse("seed", reason="where nothing is shuffled. Leave it out.")
-        if tests == {"none"} and not (options.lockwords or has_interval(options.measure)):
-            options.refuse("alpha", reason="with no test and no interval. Leave it out.")
-        return keywords_result(run, comparison, options.part(Selection))
+        return keywords_result(run, comparison_of(run, options), options.part(Selection))
+
+
+def comparison_of(run: Run, options: KeywordsOptions) -> Comparison:
+    sides = compared_sides(run, options.target, options.reference, options)
+    comparison = Comparison(run, sides, options, must_test=options.significant)
+    tests = {outcome.test for outcome in comparison.outcomes}
+    if options.significant and "none" in tests:
+        raise InputError(
+            "Nothing is tested here, so nothing is significant. Leave out --significant."
+        )
+    if tests <= {"scatter", "tokens", "none"}:
+        options.refuse("seed", reason="where nothing is shuffled. Leave it out.")
+    if tests == {"none"} and not (options.lockwords or has_interval(options.measure)):
+        options.refuse("alpha", reason="with no test and no interval. Leave it out.")
+    return comparison
 
 
 def keywords_result(

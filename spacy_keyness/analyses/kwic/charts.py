@@ -5,30 +5,41 @@ import polars as pl
 
 from spacy_keyness.analyses.kwic.analysis import KwicMeta
 from spacy_keyness.analyses.kwic.view import NO_VALUE
+from spacy_keyness.corpus.select import ordered_values
 from spacy_keyness.output.charts.bars import MOST_BARS, bar_panel, bar_rows, first_of
+from spacy_keyness.output.charts.colours import NO_GROUP, PALETTE
 from spacy_keyness.output.charts.figure import Chart, Charts, nothing_to_draw, titled
 from spacy_keyness.output.charts.labels import distinct_labels, label, labels
-from spacy_keyness.output.charts.style import PALETTE, TARGET, axis, colour, data
+from spacy_keyness.output.charts.style import axis, colour, data
 from spacy_keyness.output.phrasing import counted
 from spacy_keyness.output.result import Result
 
 _WIDTH = 600
 
 
+def _keys(values: pl.Series, unknown: str) -> tuple[pl.Series, dict[str, str]]:
+    """Each value's key, and the keys' colours: those that `by` gives, if there are enough."""
+    known = ordered_values(values).to_list()
+    if len(known) > len(PALETTE):
+        return pl.Series(["All"] * len(values)), {"All": NO_GROUP}
+    *names, rest = distinct_labels([*known, unknown])
+    key = dict(zip(names, PALETTE, strict=False))
+    if values.has_nulls():
+        key[rest] = NO_GROUP if known else PALETTE[0]
+    named = dict(zip(known, names, strict=True))
+    return pl.Series([named.get(value, rest) for value in values], dtype=pl.String), key
+
+
 def _dispersion(result: Result[KwicMeta]) -> Chart:
     meta = result.meta
     stretches = meta["stretches"]
-    folders = [folder or "(no folder)" for folder in stretches["folder"]]
-    distinct = list(dict.fromkeys(folders))
-    names = dict.fromkeys(distinct, "All")
-    if len(distinct) <= len(PALETTE):
-        names = dict(zip(distinct, distinct_labels(distinct), strict=True))
-    key = dict(zip(dict.fromkeys(names.values()), PALETTE, strict=False))
+    folders = pl.Series([folder or None for folder in stretches["folder"]], dtype=pl.String)
+    keys, key = _keys(folders, "(no folder)")
     rows = pl.DataFrame({"hits": stretches["hits"], "words": stretches["words"]}).with_columns(
         start=pl.col("words").cum_sum() - pl.col("words"),
         end=pl.col("words").cum_sum(),
         document=labels(stretches["doc"]),
-        key=pl.Series([names[folder] for folder in folders]),
+        key=keys,
     )
     most = max(*stretches["hits"], 1)
     along = axis(
@@ -57,8 +68,9 @@ def _bars(result: Result[KwicMeta]) -> Chart:
     meta, rows = result.meta, result.table.head(MOST_BARS)
     panel = nothing_to_draw()
     if meta["hits"]:
-        bars = bar_rows(rows[:, 0].fill_null(NO_VALUE), rows["pm"], "Rate")
-        panel = bar_panel(data(bars), "Per million words", {"Rate": TARGET}, legend=False)
+        keys, key = _keys(result.table[:, 0], NO_VALUE)
+        bars = bar_rows(rows[:, 0].fill_null(NO_VALUE), rows["pm"], keys.head(len(rows)))
+        panel = bar_panel(data(bars), "Per million words", key, legend=False)
     title = f"“{label(meta['term'])}” by {label(str(meta['settings']['count_by']))}"
     return titled(panel, title, first_of(result.table))
 

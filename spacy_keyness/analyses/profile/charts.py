@@ -10,6 +10,7 @@ import altair as alt
 import numpy as np
 
 from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
+from spacy_keyness.output.charts.colours import PALETTE, group_colours
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
@@ -20,7 +21,7 @@ from spacy_keyness.output.charts.figure import (
 )
 from spacy_keyness.output.charts.labels import distinct_labels, label
 from spacy_keyness.output.charts.scatter import Dimension
-from spacy_keyness.output.charts.style import PALETTE, Size, axis, colour, data, log_axis
+from spacy_keyness.output.charts.style import Size, axis, colour, data, log_axis
 from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
 
@@ -111,7 +112,8 @@ def curve_panel(
 ) -> Chart | None:
     """One of CURVES, or None where the profile has nothing for it."""
     curve, profiles, table = CURVES[name], _shown(result), result.table
-    key = dict(zip(distinct_labels([each["name"] for each in profiles]), PALETTE, strict=False))
+    colours = group_colours([each["name"] for each in profiles], result.meta)
+    key = dict(zip(distinct_labels(list(colours)), colours.values(), strict=True))
     series: list[Points] = [[], [], []]
     for shown_as, profile in zip(key, profiles, strict=True):
         rows = table.filter(group=profile["name"]) if "group" in table.columns else table

@@ -7,6 +7,7 @@ import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
+from spacy_keyness.output.charts.colours import PALETTE, TARGET, group_colours
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
@@ -16,7 +17,7 @@ from spacy_keyness.output.charts.figure import (
     titled,
 )
 from spacy_keyness.output.charts.labels import distinct_labels, label
-from spacy_keyness.output.charts.style import PALETTE, Size, axis, colour, data
+from spacy_keyness.output.charts.style import Size, axis, colour, data
 from spacy_keyness.output.columns import shown_terms
 from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
@@ -118,7 +119,8 @@ def _lines(result: Result[TrendMeta]) -> Chart:
         notes += largest_of(len(largest), len(groups))
         groups = [group for group in groups if group in largest]
     names = dict(zip(groups, distinct_labels(groups), strict=True))
-    key = dict(zip(names.values() or ["All"], PALETTE, strict=False))
+    key = {names[group]: own for group, own in group_colours(groups, meta).items()}
+    key = key or {"All": TARGET}
     periods = series[0][1]["period"].unique(maintain_order=True).to_list()
     columns = 1 if len(series) <= 2 else 2 if len(series) <= 4 else 3
     size = [(560, 220), (340, 170), (250, 130)][columns - 1]

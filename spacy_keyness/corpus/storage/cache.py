@@ -13,13 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from spacy_keyness.corpus.storage.builder import StoreBuilder
 from spacy_keyness.corpus.storage.saved import CorpusFile, corpus_writer
 from spacy_keyness.errors import InputError, OptionError
-from spacy_keyness.paths import CORPUS_SUFFIX, UNFINISHED
+from spacy_keyness.paths import CORPUS_SUFFIX, UNFINISHED, cache_home
 from spacy_keyness.text.languages import UNKNOWN
 from spacy_keyness.text.tokens import Tokens
 
@@ -29,8 +28,7 @@ _ABANDONED_SECONDS = 3_600
 
 
 def cache_folder() -> Path:
-    chosen = os.environ.get("KEYNESS_CACHE_DIR")
-    return (Path(chosen) if chosen else user_cache_path("spacy-keyness")) / "tagged"
+    return cache_home() / "tagged"
 
 
 def cache_limit() -> int:

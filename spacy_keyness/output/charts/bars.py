@@ -7,15 +7,15 @@ import altair as alt
 import numpy as np
 import polars as pl
 
+from spacy_keyness.output.charts.colours import TARGET
 from spacy_keyness.output.charts.figure import Chart, layered, nothing_to_draw
-from spacy_keyness.output.charts.labels import labels
+from spacy_keyness.output.charts.labels import LONGEST_TERM_LABEL, labels
 from spacy_keyness.output.charts.style import (
     FONT_SIZE,
     INK,
     MUTED,
     NOT_SIGNIFICANT,
     SOFT_INK,
-    TARGET,
     Domain,
     axis,
     colour,
@@ -30,7 +30,6 @@ ROW_HEIGHT = 16
 _ALIGNS: Any = ("right", "left")
 _SIGNIFICANT = "Significant"
 _LABEL_GAP = 5
-_LONGEST_NAME = 48
 _BEYOND_THE_REST = 1.15
 
 
@@ -49,7 +48,7 @@ def shared_domain(columns: Iterable[pl.Series]) -> Domain:
 
 def bar_rows(names: pl.Series, values: pl.Series, keys: pl.Series | str) -> pl.DataFrame:
     """The data of `bar_panel`. `keys` choose the colours."""
-    rows = pl.DataFrame({"name": labels(names, _LONGEST_NAME), "value": drawable(values)})
+    rows = pl.DataFrame({"name": labels(names, LONGEST_TERM_LABEL), "value": drawable(values)})
     return rows.with_row_index("row").with_columns(
         key=pl.lit(keys),
         mark=pl.when(values.cast(pl.Float64).is_infinite()).then(pl.lit("∞")).otherwise(pl.lit("")),
@@ -95,17 +94,22 @@ def ranking(
     title: str,
     width: int = 280,
     domain: Domain | None = None,
+    *,
+    group_colour: str | None = None,
 ) -> Chart:
-    """Bars for the first terms. Those that were tested and are not significant are grey."""
+    """Bars for the first terms. Those that were tested and are not significant are grey.
+
+    A group's panel has no legend: its title names the colour.
+    """
     if not len(rows):
         return nothing_to_draw(width=width)
     rows = rows.head(MOST_BARS)
-    key, keys = {_SIGNIFICANT: TARGET}, pl.Series([_SIGNIFICANT] * len(rows))
+    key, keys = {_SIGNIFICANT: group_colour or TARGET}, pl.Series([_SIGNIFICANT] * len(rows))
     if "significant" in rows.columns and not rows["significant"].all():
         key[NOT_SIGNIFICANT] = MUTED
         keys = keys.scatter(rows["significant"].not_().arg_true(), NOT_SIGNIFICANT)
     bars = bar_rows(shown_terms(rows, attr), rows[column], keys)
-    return bar_panel(data(bars), title, key, width, domain)
+    return bar_panel(data(bars), title, key, width, domain, legend=group_colour is None)
 
 
 def first_of(rows: pl.DataFrame) -> list[str]:

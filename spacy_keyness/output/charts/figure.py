@@ -34,6 +34,11 @@ def side_by_side(
     return alt.concat(*named, columns=columns, spacing=spacing)
 
 
+def in_own_colours(panels: Chart) -> Chart:
+    """Panels share one scale of colours, unless each is a group's."""
+    return panels.resolve_scale(color="independent")
+
+
 def titled(chart: Chart, title: str, notes: Iterable[str] = (), columns: int = 84) -> Chart:
     """`notes` are sentences that say how to read the chart, wrapped to so many columns."""
     lines = textwrap.wrap(" ".join(notes), columns, break_on_hyphens=False)

@@ -12,6 +12,8 @@ import polars as pl
 from spacy_keyness.output.view import printable
 
 LONGEST_LABEL = 32
+LONGEST_TERM_LABEL = 80
+"""A pair in a relation has two words and the relation's name."""
 
 _ENDS_A_SCRIPT = re.compile("<(?=[/!])")
 # Vega groups rows in a JavaScript object, which has these keys already.

@@ -1,23 +1,21 @@
 """One HTML file that holds all it needs, and is forbidden to fetch or run anything else."""
 
 import json
-import os
-import subprocess
-import sys
 from base64 import b64encode
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-_BUNDLER = (
-    "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
-)
+from spacy_keyness.errors import InputError
+from spacy_keyness.paths import cache_home, written_whole
+
 _CREDIT = (
     "/* Vega, Vega-Lite and Vega-Embed: copyright University of Washington Interactive Data Lab, "
     "under the BSD 3-Clause licence. */\n"
@@ -25,20 +23,20 @@ _CREDIT = (
 
 
 @cache
-def vega_script() -> Future[str]:
-    """Starts to bundle Vega. That holds Python's lock for a second, so another process does it."""
+def vega_script() -> str:
+    """Vega as one script. Bundling it holds Python's lock for a second, so it is kept on disk."""
+    path = cache_home() / f"vega-{version('vl-convert-python')}.js"
+    with suppress(OSError, UnicodeError):
+        # The last line shows that the file is whole.
+        script, _, mark = path.read_bytes().decode().rpartition("\n//")
+        if mark == _hash_of(script):
+            return script
+    import vl_convert
 
-    def bundle() -> str:
-        made = subprocess.run(
-            [sys.executable, "-P", "-c", _BUNDLER],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=True,
-        )
-        return _CREDIT + made.stdout.decode()
-
-    return ThreadPoolExecutor(1).submit(bundle)
+    script = _CREDIT + vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    with suppress(InputError, OSError), written_whole(path, cached=True) as file:
+        file.write(f"{script}\n//{_hash_of(script)}".encode())
+    return script
 
 
 def script_json(value: Any) -> str:
@@ -65,7 +63,7 @@ class Page:
 
     def rendered(self, template: str, content: Any, **values: Any) -> bytes:
         """The template puts `head` and `scripts` in place. Scripts read `content` from #content."""
-        scripts = [vega_script().result(), self._script]
+        scripts = [vega_script(), self._script]
         policy = (
             f"default-src 'none'; script-src {' '.join(map(_hash_of, scripts))}; "
             f"style-src {_hash_of(self._style)}; img-src data:; base-uri 'none'; form-action 'none'"

@@ -11,7 +11,7 @@ import polars as pl
 
 from spacy_keyness.arrays import Floats
 from spacy_keyness.output.charts.figure import Chart, layered
-from spacy_keyness.output.charts.labels import label, labels
+from spacy_keyness.output.charts.labels import LONGEST_TERM_LABEL, label, labels
 from spacy_keyness.output.charts.placing import place_labels
 from spacy_keyness.output.charts.style import (
     FONT_SIZE,
@@ -115,6 +115,9 @@ class Plane:
             return None, None
         return _zero_strip(x, y), _zero_strip(y, x)
 
+    def has_strip(self, x: Floats, y: Floats) -> bool:
+        return any(self._strips(x, y))
+
     def placed(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Where the points are drawn: a rate of zero goes to the middle of its strip."""
         x, y = (
@@ -157,7 +160,7 @@ class Plane:
         pixels = np.column_stack(
             [self.x.shares(x, across) * width, (1 - self.y.shares(y, up)) * height]
         )
-        shown = [(number, label(text)) for number, text in wanted]
+        shown = [(number, label(text, LONGEST_TERM_LABEL)) for number, text in wanted]
         return {
             "frame": [{"x": across[end], "y": up[end]} for end in (0, 1)],
             "line": line,
@@ -222,7 +225,9 @@ class Plane:
             del layout["zeros"]
         x, y = self.placed(x, y)
         points = points.with_columns(x=x, y=y).select(
-            pl.col("x", "y").round_sig_figs(5), "key", name=labels(points["name"])
+            pl.col("x", "y").round_sig_figs(5),
+            "key",
+            name=labels(points["name"], LONGEST_TERM_LABEL),
         )
         on_top_last = points.sort(pl.col("key") != NOT_SIGNIFICANT, maintain_order=True)
         sources = {name: data(rows) for name, rows in layout.items()}

@@ -14,9 +14,6 @@ import polars.selectors as cs
 Size = tuple[int, int]
 Domain = tuple[float, float]
 
-# Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-TARGET, REFERENCE = PALETTE[:2]
 MUTED = "#B4B9BF"
 INK = "#1F2429"
 SOFT_INK = "#59616A"

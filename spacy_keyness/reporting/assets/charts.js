@@ -1,159 +1,154 @@
-// Draws the Vega-Lite specifications that the page holds, and links their points to the terms.
+// The explorer's chart: a Vega-Lite specification filled from the state, its points linked to terms.
 
-const REACH = 14; // How many pixels from a point a click still counts.
-const MOST_RINGS = 40;
-const drawn = new Map();
-
-/** Draws one after another in each place, so that the last one asked for stays. */
-function draw(place, spec) {
-  const earlier = drawn.get(place) ?? Promise.resolve();
-  const drawing = earlier.then(async (old) => {
-    if (drawn.get(place) !== drawing) return old;
-    old?.finalize();
-    const height = place.offsetHeight;
-    place.style.minHeight = `${height}px`; // The page must not jump meanwhile.
-    // The page's policy forbids eval and added styles, so Vega interprets expressions (`ast`).
-    const { view } = await vegaEmbed(place, { ...spec, padding: 4 }, {
-      ast: true,
-      renderer: "svg",
-      actions: false,
-      defaultStyle: false,
-      hover: false,
-      tooltip: () => {},
-      logLevel: 1, // Errors alone: a layer with no data is worth no warning.
-    });
-    place.style.minHeight = "";
-    return view;
-  });
-  drawn.set(place, drawing);
-  return drawing;
-}
-
-const shape = () => (byId("chart").clientWidth < 440 ? "narrow" : "wide");
-const chartName = () => (state.chart in state.table.charts ? state.chart : "bars");
-
-function pointOf(term) {
-  const { x, y } = state.table.charts[chartName()];
-  return { x: x[term.number], y: y[term.number], key: content.keys[term.side], name: term.name };
-}
-
-/** Rings around the chosen term and around what a search has found. */
-function rings() {
-  const found = byId("search").value.trim() ? state.listed.slice(0, MOST_RINGS) : [];
-  const chosen = state.table.terms.includes(state.chosen) ? [state.chosen] : [];
-  return [
-    ...found.map((term) => ({ ...pointOf(term), size: 50, weight: 1 })),
-    ...chosen.map((term) => ({ ...pointOf(term), size: 190, weight: 2 })),
-  ];
-}
-
-/** The terms that pass the filters. A search rings its terms, and hides no others. */
-const plotted = () => state.table.terms.filter(passesFilters);
-
-/** The points of terms that the page has no room for. A filter hides them. */
-function backdrop() {
-  const { charts, pointSides, terms } = state.table;
-  if (byId("pattern").value || byId("significant").checked) return [];
-  const { x, y } = charts[chartName()];
-  return pointSides.map((side, at) => ({ x: x[at], y: y[at], key: content.keys[side] })).slice(terms.length);
-}
-
-const dimForSearch = () => byId("chart").classList.toggle("searching", Boolean(byId("search").value.trim()));
-
-async function showChart() {
-  const { table } = state;
-  const name = chartName();
-  const spec = content.specs[table.kind][name];
-  const [width, height] = content.sizes[shape()];
-  for (const choice of byId("charts").children) {
-    choice.hidden = !(choice.dataset.chart in table.charts);
-    choice.setAttribute("aria-pressed", choice.dataset.chart === name);
-  }
-  byId("caption").textContent = content.captions[name];
-  dimForSearch();
-  const terms = plotted();
-  const numbers = new Set(terms.map((term) => term.number));
-  const isPlotted = (row) => numbers.has(row.point);
-  if (name === "bars") {
-    const datasets = { bars: table.charts.bars.filter(isPlotted) };
-    await draw(byId("chart"), { ...spec, width, datasets });
-    return;
-  }
-  const layout = table.charts[name][shape()];
-  const points = terms.sort((one, other) => (other.side === 2) - (one.side === 2)).map(pointOf);
-  const others = backdrop();
-  if (others.length) byId("caption").append(" Some points stand for terms that the page has no room for.");
-  const names = layout.names.filter(isPlotted);
-  const datasets = { ...layout, names, points: [...others, ...points], marked: rings() };
-  await draw(byId("chart"), { ...spec, width, height, datasets });
-}
-
-async function markChart() {
-  const drawing = drawn.get(byId("chart"));
-  const view = await drawing;
-  if (!view || drawn.get(byId("chart")) !== drawing || chartName() === "bars") return;
-  dimForSearch();
-  await view.data("marked", rings()).runAsync();
-}
-
-/** The term of the label or bar under the pointer, or else of the nearest point. */
-async function termAt(event) {
-  const number = event.target.__data__?.datum?.point;
-  if (number !== undefined) return state.table.terms[number];
-  const view = await drawn.get(byId("chart"));
-  const plane = byId("chart").querySelector(".role-mark");
-  if (chartName() === "bars" || !plane) return null;
-  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(plane.getScreenCTM().inverse());
-  const [across, up] = [view.scale("x"), view.scale("y")];
-  const nearestOf = (terms) => {
-    let [nearest, least] = [null, REACH];
-    for (const term of terms) {
-      const { x, y } = pointOf(term);
-      const distance = Math.hypot(across(x) - at.x, up(y) - at.y);
-      if (distance < least) [nearest, least] = [term, distance];
-    }
-    return nearest;
+/** Groups share their specifications, which have blanks for the sides' names and colours. */
+function withSides(value, content, { sides }) {
+  const fill = (text) => {
+    const colour = content.blanks.colours.indexOf(text);
+    if (colour >= 0) return sides[colour].colour;
+    const { names } = content.blanks;
+    return text.replace(new RegExp(names.join("|"), "g"), (blank) => sides[names.indexOf(blank)].label);
   };
-  return nearestOf(state.listed) ?? nearestOf(plotted());
+  return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "string" ? fill(part) : part));
 }
 
-function showTip(event, term) {
-  const tip = byId("tip");
-  tip.hidden = !term;
-  byId("chart").classList.toggle("pointing", Boolean(term));
-  if (!term) return;
-  tip.textContent = term.name;
-  tip.style.left = `${Math.max(Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20), 0)}px`;
-  tip.style.top = `${event.clientY - 30}px`;
-}
+function explorerChart(state, change, pick, hooks) {
+  const REACH = 14; // How many pixels from a point a click still counts.
+  const RADIUS = 2.5;
+  const MOST_RINGS = 40;
+  const BARS_EACH_WAY = 10;
+  const { content } = state;
 
-async function saveChart() {
-  const view = await drawn.get(byId("chart"));
-  download(`keyness-${chartName()}.svg`, "image/svg+xml", await view.toSVG());
-}
-
-/** Each side's rate in each period. A period with no text has no rate, and so is a gap. */
-function showTrend(uses) {
-  const rows = state.comparison.sides.flatMap((side, number) => {
-    const trend = uses[number]?.trend;
-    if (!trend) return [];
-    return content.periods.map((period, at) => {
-      const words = side.wordsByPeriod[at];
-      const rates = words
-        ? { pm: (trend.counts[at] / words) * 1e6, low: trend.low?.[at] ?? null, high: trend.high?.[at] ?? null }
-        : { pm: null, low: null, high: null };
-      return { period, key: content.sideKeys[number], ...rates };
-    });
+  const choices = ["Rates", "Funnel", "Bars"].map((title) => {
+    const choice = button("", () => change(() => (state.chart = choice.dataset.chart)), title);
+    choice.dataset.chart = title.toLowerCase();
+    return choice;
   });
-  byId("over-time").hidden = !rows.length;
-  if (!rows.length) return null;
-  const width = Math.max(byId("trend").clientWidth - 70, 200);
-  return draw(byId("trend"), { ...content.specs.trend, width, datasets: { rows } });
-}
+  const chooser = element("div", "switch charts", ...choices);
+  chooser.setAttribute("role", "group");
+  chooser.setAttribute("aria-label", "Chart");
+  const saver = button("plain save-chart", save, "Download SVG");
+  const controls = element("div", "controls minor", chooser, ...(hooks.downloads === false ? [] : [saver]));
+  const [place, caption, tip] = [element("div", "chart plot"), element("figcaption", "faint"), element("div", "tip")];
+  tip.hidden = true;
+  let shown = [], keys;
 
-async function showCurves() {
-  for (const [number, place] of document.querySelectorAll(".curve").entries()) {
-    await draw(place, content.specs.curves[number]);
-    await new Promise((resume) => setTimeout(resume));
+  const has = (name) => name === "bars" || name in state.table.charts;
+  const chartName = () => (has(state.chart) ? state.chart : "bars");
+  const shape = () => (place.clientWidth < 440 ? "narrow" : "wide");
+
+  function pointAt(number) {
+    const { x, y } = state.table.charts[chartName()];
+    return { x: x[number], y: y[number], key: keys[state.table.pointSides[number]] };
   }
+
+  /** Rings around the chosen term and around what a search has found. */
+  function rings() {
+    const ring = (size, weight) => (term) => ({ ...pointAt(term.number), size, weight });
+    const found = state.typed ? state.listed.slice(0, MOST_RINGS) : [];
+    return [...found.map(ring(50, 1)), ...(state.chosen ? [state.chosen] : []).map(ring(190, 2))];
+  }
+
+  /** The numbers of the points, the topmost last. A search rings its terms, and hides no others. */
+  function plotted() {
+    const terms = state.filtered(state.terms).sort((one, other) => (other.side === 2) - (one.side === 2));
+    const unnamed = state.isFiltered ? [] : [...state.table.pointSides.keys()].slice(state.terms.length);
+    return [...unnamed, ...terms.map((term) => term.number)];
+  }
+
+  /** Both ends of the ranking of what is listed. */
+  function bars() {
+    const end = (sign) => state.listed.filter((term) => sign * term.lean > 0)
+      .sort((one, other) => sign * (other.lean - one.lean) || sign * (other.gap - one.gap)).slice(0, BARS_EACH_WAY);
+    return [...end(1), ...end(-1).reverse()].map((term, row) => ({
+      row, name: term.name, value: term.lean, key: keys[term.side], point: term.number,
+      mark: Math.abs(term.score) === Infinity ? "∞" : "",
+    }));
+  }
+
+  function redraw(name) {
+    const { table, comparison } = state;
+    const { [name]: spec, keys: named } = content.specs[table.kind];
+    const [width, height] = content.sizes[shape()];
+    const sided = withSides({ spec, named }, content, comparison);
+    keys = sided.named;
+    if (name === "bars") {
+      const rows = bars();
+      const ends = rows.some((row) => row.value < 0) ? "ends" : "top";
+      caption.textContent = !rows.length ? "No term to draw."
+        : `The ${ends} of the ranking${state.listed.length < state.terms.length ? " of the terms listed" : ""}. Choose one to read on.`;
+      // Names stand beside the bars, and the whole must fit at full size.
+      const fitted = { width: Math.max(place.clientWidth - 8, 280), autosize: { type: "fit-x", contains: "padding" } };
+      const isShort = rows.every((row) => row.name.length < 24);
+      return draw(place, rows.length ? { ...sided.spec, ...(isShort ? fitted : { width: width / 2 }), datasets: { bars: rows } } : null);
+    }
+    const [numbers, layout] = [plotted(), table.charts[name][shape()]];
+    const isPlotted = new Set(numbers);
+    caption.textContent = `${table.charts[name].note} Choose a point to read on.`;
+    if (numbers[0] >= state.terms.length) caption.append(" Some points stand for terms that the page has no room for.");
+    const names = layout.names.filter((row) => isPlotted.has(row.point));
+    const datasets = { ...layout, names, points: numbers.map(pointAt), marked: rings() };
+    return draw(place, { ...sided.spec, width, height, datasets });
+  }
+
+  async function show() {
+    const name = chartName();
+    for (const choice of choices) {
+      choice.hidden = !has(choice.dataset.chart);
+      choice.setAttribute("aria-pressed", choice.dataset.chart === name);
+    }
+    place.classList.toggle("searching", Boolean(state.typed));
+    const own = name === "bars" ? [state.typed, place.clientWidth] : [];
+    const now = [state.table, name, shape(), state.pattern, state.significant, ...own];
+    const isSame = now.every((part, at) => part === shown[at]);
+    shown = now;
+    const view = await (isSame ? drawings.get(place) : redraw(name));
+    if (!view || shown !== now) return;
+    if (name !== "bars") return isSame && view.data("marked", rings()).runAsync();
+    for (const text of place.querySelectorAll("text")) {
+      text.classList.toggle("chosen", text.__data__?.datum?.point === state.chosen?.number);
+    }
+  }
+
+  /** The term of the label or bar under the pointer, or else of the nearest point. */
+  async function termAt(event) {
+    const isNamed = event.target.closest(".mark-text, .mark-rect");
+    const labelled = state.terms[isNamed && event.target.__data__?.datum?.point];
+    if (labelled) return labelled;
+    const view = await drawings.get(place);
+    const plane = place.querySelector(".role-mark");
+    if (chartName() === "bars" || !plane) return null;
+    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(plane.getScreenCTM().inverse());
+    const [across, up, { x, y }] = [view.scale("x"), view.scale("y"), state.table.charts[chartName()]];
+    const distanceTo = (number) => Math.hypot(across(x[number]) - at.x, up(y[number]) - at.y);
+    const numbers = plotted();
+    let [nearest, least] = [null, REACH];
+    // Of terms in one spot, a match is meant, or else the one on top.
+    for (const number of [...numbers, ...(state.typed ? state.listed.map((term) => term.number) : [])]) {
+      const distance = distanceTo(number);
+      if (state.terms[number] && distance <= least) [nearest, least] = [state.terms[number], distance];
+    }
+    return least > RADIUS && numbers.some((number) => distanceTo(number) <= RADIUS) ? null : nearest;
+  }
+
+  function showTip(event, term) {
+    tip.hidden = !term;
+    place.classList.toggle("pointing", Boolean(term));
+    if (!term) return;
+    tip.replaceChildren(isolated(term.name));
+    tip.style.left = `${Math.max(Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20), 0)}px`;
+    tip.style.top = `${event.clientY - 30}px`;
+  }
+
+  async function save() {
+    const view = await drawings.get(place);
+    if (view) download(`${downloadName(state, chartName())}.svg`, "image/svg+xml", await view.toSVG());
+  }
+
+  place.addEventListener("click", async (event) => {
+    const term = await termAt(event);
+    if (term) pick(term);
+  });
+  place.addEventListener("pointermove", async (event) => event.pointerType === "mouse" && showTip(event, await termAt(event)));
+  place.addEventListener("pointerleave", (event) => showTip(event, null));
+  return { node: element("figure", "", controls, place, caption), tip, show, close: () => draw(place, null) };
 }

@@ -1,191 +1,173 @@
-// The table of terms: searching, filtering, sorting and the CSV file.
+// The explorer's table: its filters, its rows and its CSV file.
 
-const CLASS_NAMES = {
-  NOUN: "Nouns", PROPN: "Names", VERB: "Verbs", ADJ: "Adjectives", ADV: "Adverbs",
-  PRON: "Pronouns", ADP: "Adpositions", AUX: "Auxiliaries", DET: "Determiners", NUM: "Numbers",
-  CCONJ: "Coordinators", SCONJ: "Subordinators", PART: "Particles", INTJ: "Interjections",
-};
-const MOST_PATTERNS = 12;
-const ROWS_AT_ONCE = 60;
-const rowOfTerm = new WeakMap();
-const termOfRow = new WeakMap();
-
-function columns() {
-  const { comparison, table } = state;
-  const hasCounts = comparison.sides[1].words !== null;
-  const sides = ["target", "reference"].map((role, side) => ({
-    name: `${role}_pm`,
-    title: comparison.sides[side].name,
-    help: `Per million words in ${comparison.sides[side].name}`,
-    unit: "per million",
-    write: decimal,
-    className: `count side-${side}`,
-    ...(hasCounts && { name: role, help: `Occurrences in ${comparison.sides[side].name}`, unit: "count", write: whole }),
+/** `change(edit)` applies an edit to the state, and `pick(term)` chooses a term. */
+function explorerTable(state, change, pick, hooks) {
+  const CLASS_NAMES = new Map(Object.entries({
+    NOUN: "Nouns", PROPN: "Names", VERB: "Verbs", ADJ: "Adjectives", ADV: "Adverbs",
+    PRON: "Pronouns", ADP: "Adpositions", AUX: "Auxiliaries", DET: "Determiners", NUM: "Numbers",
+    CCONJ: "Coordinators", SCONJ: "Subordinators", PART: "Particles", INTJ: "Interjections",
   }));
-  return [
-    { name: "name", title: "Term", help: "The commonest spelling" },
-    ...sides,
-    { name: "log_ratio", title: "Log ratio", help: "1 is twice as often, 2 four times", write: decimal, className: "optional" },
-    { name: "adjusted_log_ratio", title: "Adjusted", help: "The log ratio of like with like", write: decimal, className: "optional" },
-    { name: "score", title: "Score", help: table.scoreTitle, write: decimal },
-    { name: "q", title: "q", help: "The false discovery rate", write: probability, className: "optional" },
-  ].filter(({ name }) => table.terms.some((term) => (term[name] ?? null) !== null));
-}
+  const MOST_PATTERNS = 12;
+  const ROWS_AT_ONCE = 60;
 
-function passesFilters(term) {
-  const pattern = byId("pattern").value;
-  const isSignificant = !byId("significant").checked || term.significant !== false;
-  return isSignificant && (!pattern || term.pattern === pattern);
-}
+  const pattern = element("select", "pattern");
+  pattern.setAttribute("aria-label", "Part of speech");
+  const significant = Object.assign(element("input", "significant"), { type: "checkbox" });
+  const significantLabel = element("label", "", significant, " Significant only");
+  const filters = element("div", "controls minor", pattern, significantLabel);
+  if (hooks.downloads !== false) filters.append(button("plain save-table", save, "Download CSV"));
+  const [head, body] = [element("thead"), element("tbody")];
+  const scroller = element("div", "scroller", element("table", "terms", head, body));
+  const status = element("p", "faint listed");
+  status.setAttribute("role", "status");
+  let columns, shownTable, shownRows = [];
 
-const typed = () => folded(byId("search").value);
+  function columnsOf({ comparison: { sides }, table, terms }) {
+    const hasCounts = sides[1].words !== null;
+    const counts = ["target", "reference"].map((role, number) => ({
+      title: sides[number].name,
+      className: `count side-${number}`,
+      ...(hasCounts
+        ? { name: role, help: `Occurrences in ${sides[number].name}`, unit: "count", write: whole }
+        : { name: `${role}_pm`, help: `Per million ${table.unit} in ${sides[number].name}`, unit: "per million", write: decimal }),
+    }));
+    return [
+      { name: "name", title: "Term", help: "The commonest spelling" },
+      ...counts,
+      { name: "log_ratio", title: "Log ratio", help: "1 is twice as often, 2 four times", write: decimal, className: "optional" },
+      { name: "adjusted_log_ratio", title: "Adjusted", help: "The log ratio of like with like", write: decimal, className: "optional" },
+      { name: "score", title: "Score", help: table.scoreTitle, write: decimal },
+      { name: "q", title: "q", help: "The false discovery rate", write: probability, className: "lesser" },
+    ].filter(({ name }) => terms.some((term) => (term[name] ?? null) !== null));
+  }
 
-/** Tests for the very term that was typed, the strictest first. */
-function exactTests() {
-  const query = typed();
-  const base = query.split(" ").map((word) => baseForms.get(word) ?? word).join(" ");
-  return [
-    (term) => term.spellings.includes(query),
-    (term) => term.inflected.includes(query) || term.spellings.includes(base),
-  ];
-}
+  function sortBy(name) {
+    const first = ["name", "q"].includes(name) ? name : `-${name}`;
+    change(() => (state.sort = state.sort !== first ? first : first === name ? `-${name}` : name));
+  }
 
-/** The terms that hold what was typed, or that it is a form of. */
-function found(table) {
-  const [query, [, isForm]] = [typed(), exactTests()];
-  return table.terms.filter((term) =>
-    term.spellings.some((text) => text.includes(query))
-    || term.inflected.some((text) => text.startsWith(query))
-    || isForm(term));
-}
+  /** What depends on the table alone. */
+  function showHeaders() {
+    columns = columnsOf(state);
+    const headers = columns.map(({ name, title, help, unit, className }) => {
+      const header = element("th", className, button("", () => sortBy(name), isolated(title)));
+      if (unit) header.append(element("small", "", unit));
+      header.dataset.column = name;
+      return Object.assign(header, { scope: "col", title: help });
+    });
+    head.replaceChildren(element("tr", "", ...headers, ...(hooks.rowAction ? [element("td")] : [])));
 
-const exactMatch = (terms) => exactTests().map((test) => terms.find(test)).find(Boolean);
+    const uses = new Map();
+    for (const term of state.terms) if (term.pattern) uses.set(term.pattern, (uses.get(term.pattern) ?? 0) + 1);
+    const commonest = [...uses.keys()].sort((one, other) => uses.get(other) - uses.get(one)).slice(0, MOST_PATTERNS);
+    const offered = [...new Set([...commonest, state.pattern])].filter(Boolean);
+    pattern.replaceChildren(
+      new Option(state.table.kind === "words" ? "All parts of speech" : "All patterns", ""),
+      ...offered.map((each) => new Option(CLASS_NAMES.get(each) ?? each, each)),
+    );
+    pattern.hidden = offered.length < 2 && !state.pattern;
+    significantLabel.hidden = state.table.significant === null;
+  }
 
-const alphabet = new Intl.Collator();
+  function rowOf(term) {
+    const name = Object.assign(element("button", "name", isolated(term.name)), { type: "button" });
+    const cells = columns.slice(1).map(({ name, write, className, unit }) =>
+      element("td", unit ? "" : className, term[name] === null ? "–" : write(term[name])));
+    if (hooks.rowAction) cells.push(element("td", "action", hooks.rowAction(term) ?? ""));
+    return tabbable(element("tr", `side-${term.side}`, element("td", "", name), ...cells), false);
+  }
 
-function inOrder(one, other) {
-  const { column, descending } = state.sort;
-  const [first, second] = [one[column], other[column]];
-  if (first === null || second === null) return (first === null) - (second === null);
-  const order = column === "name" ? alphabet.compare(first, second) : (first > second) - (first < second);
-  return (descending ? -order : order) || one.rank - other.rank;
-}
+  /** One row takes the Tab key, and the arrow keys move from there. */
+  function tabbable(row, isChosen) {
+    for (const control of row.querySelectorAll("button, a, input, select")) control.tabIndex = isChosen ? 0 : -1;
+    if (isChosen) row.setAttribute("aria-current", true);
+    else row.removeAttribute("aria-current");
+    return row;
+  }
 
-function sortBy(column) {
-  const isAgain = state.sort.column === column;
-  state.sort = { column, descending: isAgain ? !state.sort.descending : !["name", "q"].includes(column) };
-  showRows();
-}
+  /** Rows are made as they come into view, so that a long table opens at once. */
+  const grow = (least = 0) =>
+    body.append(...shownRows.slice(body.rows.length, Math.max(body.rows.length, least) + ROWS_AT_ONCE).map(rowOf));
 
-/** What depends on the table alone: its headers and its filters. */
-function showHeaders() {
-  const { table } = state;
-  const headers = columns().map(({ name, title, help, unit, className }) => {
-    const header = element("th", className, button("", () => sortBy(name), title));
-    if (unit) header.append(element("small", "", unit));
-    header.scope = "col";
-    header.title = help;
-    header.dataset.column = name;
-    return header;
+  function markChosen(mustShow) {
+    const at = shownRows.indexOf(state.chosen);
+    if (mustShow && at >= body.rows.length) grow(at);
+    for (const row of body.querySelectorAll("[aria-current]")) tabbable(row, false);
+    const row = body.rows[at];
+    if (row) tabbable(row, true);
+    body.querySelector(".name")?.setAttribute("tabindex", at === 0 || !row ? 0 : -1);
+    if (row && mustShow) bringIntoView(row);
+  }
+
+  function bringIntoView(row) {
+    const top = row.offsetTop - scroller.scrollTop;
+    if (top < head.offsetHeight || top + row.offsetHeight > scroller.clientHeight) {
+      scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
+    }
+  }
+
+  function show(before) {
+    const { table, listed, sort } = state;
+    if (table !== shownTable) showHeaders();
+    const isSame = table === shownTable && listed.length === shownRows.length && listed.every((term, at) => term === shownRows[at]);
+    [shownTable, shownRows] = [table, listed];
+    if (!isSame) {
+      body.replaceChildren();
+      grow();
+      scroller.scrollTop = 0;
+    }
+    pattern.value = state.pattern;
+    significant.checked = state.significant;
+    for (const header of head.querySelectorAll("th")) {
+      const order = { [header.dataset.column]: "ascending", [`-${header.dataset.column}`]: "descending" }[sort];
+      if (order) header.setAttribute("aria-sort", order);
+      else header.removeAttribute("aria-sort");
+    }
+    const isAll = listed.length === state.terms.length;
+    status.textContent = (isAll ? "" : `${listed.length ? whole(listed.length) : "None"} listed. `) + table.held;
+    // Whoever sorts wants to see the top.
+    markChosen(!before || before.sort === sort);
+  }
+
+  const focus = () => body.querySelector("[aria-current] .name, .name[tabindex='0']")?.focus();
+
+  function save() {
+    const cell = (value) => {
+      if (value === null) return "";
+      if (typeof value !== "string") return String(value).replace("Infinity", "inf");
+      // An apostrophe keeps a spreadsheet from running the cell as a formula.
+      return `"${value.replace(/^('*[=+\-@\t\r])/, "'$1").replaceAll('"', '""')}"`;
+    };
+    const { group, sides } = state.comparison;
+    const named = { group, target_name: sides[0].name, reference_name: sides[1].name };
+    const names = [...(group === null ? [] : ["group"]), ...state.content.csvColumns, "target_name", "reference_name"];
+    const rows = state.listed.map((term) => names.map((name) => cell(name in named ? named[name] : term[name])));
+    // Without the byte-order mark, Excel would misread anything but ASCII.
+    const text = `\ufeff${[names, ...rows].map((row) => row.join(",")).join("\n")}\n`;
+    download(`${downloadName(state, state.table.kind)}.csv`, "text/csv;charset=utf-8", text);
+  }
+
+  const termOf = (event) => shownRows[event.target.closest("tr")?.sectionRowIndex];
+  pattern.addEventListener("change", () => change(() => (state.pattern = pattern.value)));
+  significant.addEventListener("change", () => change(() => (state.significant = significant.checked)));
+  body.addEventListener("click", (event) => !event.target.closest(".action") && termOf(event) && pick(termOf(event)));
+  body.addEventListener("keydown", (event) => {
+    if (!event.target.matches("button")) return;
+    const term = shownRows[stepFrom(event, shownRows.indexOf(termOf(event)), shownRows.length)];
+    if (!term) return;
+    change(() => state.choose(term));
+    focus();
   });
-  byId("terms").tHead.replaceChildren(element("tr", "", ...headers));
-  if (!headers.some((header) => header.dataset.column === state.sort.column)) {
-    state.sort = { column: "score", descending: true };
-  }
-
-  const uses = new Map();
-  for (const { pattern } of table.terms) if (pattern) uses.set(pattern, (uses.get(pattern) ?? 0) + 1);
-  const patterns = [...uses.keys()].sort((one, other) => uses.get(other) - uses.get(one));
-  byId("pattern").replaceChildren(
-    new Option(table.kind === "words" ? "All parts of speech" : "All patterns", ""),
-    ...patterns.slice(0, MOST_PATTERNS).map((pattern) =>
-      new Option(Object.hasOwn(CLASS_NAMES, pattern) ? CLASS_NAMES[pattern] : pattern, pattern)),
-  );
-  byId("pattern").hidden = patterns.length < 2;
-  byId("significant-label").hidden = table.significant === null;
-}
-
-function makeRow(term, shown) {
-  const name = element("button", "", element("bdi", "", term.name));
-  name.type = "button";
-  name.tabIndex = -1;
-  const cells = shown.slice(1).map(({ name, write, className }) =>
-    element("td", className === "optional" ? className : "", term[name] === null ? "–" : write(term[name])));
-  const row = element("tr", `side-${term.side}`, element("td", "", name), ...cells);
-  rowOfTerm.set(term, row);
-  termOfRow.set(row, term);
-  return row;
-}
-
-function showRows() {
-  const { comparison, table, sort } = state;
-  state.listed = found(table).filter(passesFilters).sort(inOrder);
-  byId("terms").tBodies[0].replaceChildren();
-  growRows();
-  byId("scroller").scrollTop = 0;
-  for (const header of byId("terms").querySelectorAll("th")) {
-    header.ariaSort = header.dataset.column !== sort.column ? null : sort.descending ? "descending" : "ascending";
-  }
-  comparison.tables.forEach((each, number) => {
-    const choice = byId("tables").children[number];
-    choice.setAttribute("aria-pressed", each === table);
-    choice.lastChild.textContent = whole(found(each).length);
+  body.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && bringIntoView(target.closest("tr")));
+  scroller.addEventListener("scroll", () => {
+    if (scroller.scrollTop + 3 * scroller.clientHeight <= scroller.scrollHeight) return;
+    grow();
+    markChosen(false);
   });
-  const noun = table.name.toLowerCase();
-  const held = table.terms.length < table.candidates
-    ? `This page holds ${whole(table.terms.length)} of the ${whole(table.candidates)} ${noun} that were ranked: the most distinctive and the commonest.`
-    : `This page holds all the ${noun}${table.minCount > 1 ? ` that occur at least ${table.minCount} times` : ""}.`;
-  const count = state.listed.length;
-  const matches = count === table.terms.length ? "" : count ? `${whole(count)} listed. ` : "No match. ";
-  byId("listed").textContent = matches + held;
-  byId("missing").hidden = Boolean(count) || !typed();
-  byId("missing").textContent = found(table).length ? "The filters hide every match." : `No match. ${held}`;
-  markRow();
+  return { nodes: [filters, scroller, status], show, focus };
 }
 
-/** Rows are made as they come into view, so that a long table opens at once. */
-function growRows(least = 0) {
-  const body = byId("terms").tBodies[0];
-  const shown = columns();
-  const more = state.listed.slice(body.rows.length, Math.max(body.rows.length, least) + ROWS_AT_ONCE);
-  body.append(...more.map((term) => makeRow(term, shown)));
-}
-
-/** One row takes the Tab key: the chosen one, or else the first. Arrow keys move from there. */
-function markRow() {
-  const body = byId("terms").tBodies[0];
-  const chosen = body.rows[state.listed.indexOf(state.chosen)];
-  body.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  body.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
-  chosen?.setAttribute("aria-current", true);
-  (chosen ?? body.rows[0])?.querySelector("button").setAttribute("tabindex", 0);
-  return chosen;
-}
-
-function showChosenRow() {
-  const at = state.listed.indexOf(state.chosen);
-  if (at >= byId("terms").tBodies[0].rows.length) growRows(at);
-  const row = markRow();
-  if (!row) return;
-  const scroller = byId("scroller");
-  const top = row.offsetTop - scroller.scrollTop;
-  if (top < byId("terms").tHead.offsetHeight || top + row.offsetHeight > scroller.clientHeight) {
-    scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
-  }
-}
-
-function csvCell(value) {
-  if (value === null) return "";
-  if (typeof value !== "string") return String(value).replace("Infinity", "inf");
-  // An apostrophe keeps a spreadsheet from running the cell as a formula.
-  return `"${value.replace(/^('*[=+\-@\t\r])/, "'$1").replaceAll('"', '""')}"`;
-}
-
-function saveTable() {
-  const { group } = state.comparison;
-  const names = [...(group === null ? [] : ["group"]), ...content.csvColumns];
-  const rows = state.listed.map((term) => names.map((name) => csvCell({ group, ...term }[name])));
-  // Without the byte-order mark, Excel would misread anything but ASCII.
-  const text = `\ufeff${[names, ...rows].map((row) => row.join(",")).join("\n")}\n`;
-  download(`keyness-${state.table.kind}.csv`, "text/csv;charset=utf-8", text);
+function downloadName({ comparison }, what) {
+  const name = comparison.sides[0].name.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").slice(0, 60);
+  return `keyness-${name}-${what}`.replace(/-+/g, "-");
 }

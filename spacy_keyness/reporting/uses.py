@@ -1,0 +1,214 @@
+"""How each side uses the report's terms: lines, collocates, sketches and trends."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from spacy_keyness.analyses.collocates.neighbours import NeighbourOptions, top_collocates
+from spacy_keyness.analyses.kwic.lines import sample_lines
+from spacy_keyness.analyses.sketch.partners import shown_partners, top_partners
+from spacy_keyness.analyses.trend.series import Cells, term_counts
+from spacy_keyness.arrays import Ints
+from spacy_keyness.compare.comparison import Comparison
+from spacy_keyness.compare.options import Selection
+from spacy_keyness.compare.sides import Contrast
+from spacy_keyness.compare.terminology import TERMS
+from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.corpus.periods import Timeline
+from spacy_keyness.output.charts.labels import clipped
+from spacy_keyness.output.columns import shown_terms
+from spacy_keyness.reporting.content import LONGEST_TERM
+from spacy_keyness.reporting.listings import ROLES, Listing
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.relations.finder import relations_of
+from spacy_keyness.terms.tables import TermTable, tables_of
+from spacy_keyness.terms.themes.finder import ThemeFinder
+from spacy_keyness.text.terms import Grams
+
+LINES = (8, 4, 1)
+"""On each side: for a leading term, for a prominent one, and for any other."""
+COLLOCATES, WINDOW, LEAST_TOGETHER = 8, 5, 3
+RELATIONS_SHOWN, PARTNERS = 6, 4
+"""In the sketch of a leading or prominent word."""
+ENTRIES = 15
+
+_LEADING, _FEWEST_LEADING = 100, 8
+_PROMINENT_SHARE = 0.2
+_CONTEXT_WORDS = (10, 10, 6)
+_LONGEST_CONTEXT = 90
+_LONGEST_MATCH = 2_000
+"""A pair in a relation takes in all the words between its two."""
+_MOST_HITS_WALKED = 6_000_000
+"""Collocates cost ten steps a hit, so beyond this many hits the commonest terms go without."""
+
+
+@dataclass(frozen=True)
+class Illustrated(Listing):
+    """A listing with the uses of its terms."""
+
+    uses: list[list[dict[str, Any]]]
+    """For each row and side: any `entries`, `lines`, `collocates`, `sketch` and `trend`."""
+    leading: int
+    """This many of the first rows get more lines, and intervals for their trends."""
+    prominent: int
+    """The rows after this many get one short line a side."""
+
+    def tiers(self) -> Ints:
+        """For each row, its place in LINES."""
+        ends = self.leading, max(self.leading, self.prominent)
+        return np.searchsorted(ends, np.arange(len(self.rows)), side="right")
+
+
+def cells_of(corpus: Corpus, contrast: Contrast, timeline: Timeline, alpha: float) -> Cells:
+    """The target's periods, and then the reference's."""
+    sides, periods = contrast.of_document, timeline.of_document
+    cells = np.where((sides >= 0) & (periods >= 0), sides * timeline.count + periods, -1)
+    return Cells(timeline, list(ROLES), cells, corpus.sizes, alpha)
+
+
+def illustrated(
+    listings: list[list[Listing]], comparison: Comparison, timeline: Timeline | None, excerpts: bool
+) -> list[list[Illustrated]]:
+    finder, leading = comparison.finder, max(_LEADING // len(listings), _FEWEST_LEADING)
+    found: list[list[Illustrated]] = []
+    for (contrast, _, tables), own in zip(comparison.outcomes, listings, strict=True):
+        found.append([])
+        for bare in own:
+            rows, name = bare.rows, bare.about["terms"]
+            # The room of a term that is not there pays for another's lines.
+            prominent = int(bare.room * _PROMINENT_SHARE) + bare.room - len(rows)
+            uses: list[list[dict[str, Any]]] = [[{}, {}] for _ in range(len(rows))]
+            listing = Illustrated(**vars(bare), uses=uses, leading=leading, prominent=prominent)
+            found[-1].append(listing)
+            if finder is None or not len(rows):
+                continue
+            numbers = tables[name].chosen(Selection(top=0))[rows["rank"].to_numpy()]
+            grams = tables_of(finder)[name].lexicon.grams_of(tables[name].candidates.terms[numbers])
+            _add_uses(listing, comparison, contrast, grams, timeline, excerpts)
+    return found
+
+
+def _add_uses(
+    listing: Illustrated,
+    comparison: Comparison,
+    contrast: Contrast,
+    grams: Grams,
+    timeline: Timeline | None,
+    excerpts: bool,
+) -> None:
+    finder, options = comparison.finder, comparison.options
+    assert finder is not None
+    table = tables_of(finder)[listing.about["terms"]]
+    most_hits = _MOST_HITS_WALKED // len(comparison.outcomes) // len(ROLES)
+    nearby = NeighbourOptions(top=COLLOCATES, min_count=LEAST_TOGETHER, stopwords=options.stopwords)
+    for side, role in enumerate(ROLES):
+        if contrast[side].listed is not None:
+            continue
+        mask, uses = contrast[side].documents, [sides[side] for sides in listing.uses]
+        own, documents = finder.within(mask), np.flatnonzero(mask)
+        counts = listing.rows[role].fill_null(0).to_numpy()
+        used = np.flatnonzero(counts)
+        if isinstance(finder, ThemeFinder):
+            makeup = finder.table.makeup
+            entries = makeup.counts(mask)
+            for use, theme in zip(uses, listing.rows["term"], strict=True):
+                use |= _entries(entries[theme], makeup.forms[theme])
+        for tier in np.unique(listing.tiers()[used]) if excerpts else ():
+            numbers = used[listing.tiers()[used] == tier]
+            most, window = LINES[tier], _CONTEXT_WORDS[tier]
+            rows = sample_lines(
+                own, table.search(grams[:, numbers]), most, seed=options.seed, window=window
+            )
+            for row in rows.iter_rows(named=True):
+                uses[numbers[row["index"]]].setdefault("lines", []).append(_line(row, documents))
+
+        # The rarest first, and leading terms sooner than their counts would have it.
+        cost = counts[used] / np.where(used < listing.leading, 20, 1)
+        used = used[np.argsort(cost, kind="stable")]
+        fits = np.cumsum(counts[used]) <= most_hits
+        for number in used[~fits]:
+            uses[number]["tooCommon"] = True
+        if len(used := used[fits]):
+            rows = top_collocates(own, table.search(grams[:, used]), len(used), nearby, WINDOW)
+            names = shown_terms(rows, finder.counting.attr)
+            for index, name, count in zip(rows["index"], names, rows["count"], strict=True):
+                collocate = [clipped(name, LONGEST_TERM), count]
+                uses[used[index]].setdefault("collocates", []).append(collocate)
+    if finder.corpus.settings["has_trees"] and listing.about["terms"] in ("words", TERMS):
+        _add_sketches(listing, finder, contrast)
+    if timeline is not None:
+        cells = cells_of(finder.corpus, contrast, timeline, options.alpha)
+        _add_trends(listing, table, grams, cells)
+
+
+def _add_sketches(listing: Illustrated, finder: TermFinder, contrast: Contrast) -> None:
+    """For each relation: its name, and its partners with their counts. It quotes no wording."""
+    relations, rows = relations_of(finder), listing.rows
+    numbers = np.flatnonzero((listing.tiers() < len(LINES) - 1) & (rows["n"].to_numpy() == 1))
+    words = relations.lexicon.numbers(rows["term"].gather(numbers))
+    found = pl.concat(
+        top_partners(
+            finder.corpus.select(side.documents, ""), relations, words, PARTNERS, LEAST_TOGETHER
+        ).with_columns(side=number)
+        for number, side in enumerate(contrast)
+        if side.listed is None
+    )
+    # Both sides show the same relations, so that an empty cell means that there is nothing.
+    totals = found.group_by("word", "relation").agg(pl.sum("count"))
+    shown = totals.sort("count", "relation", descending=[True, False]).filter(
+        pl.int_range(pl.len()).over("word") < RELATIONS_SHOWN
+    )
+    found = shown.drop("count").join(found, ["word", "relation"], maintain_order="left_right")
+    row_of = dict(zip(words.tolist(), numbers, strict=True))
+    cells = found.select("word", "side", "relation", shown_partners(found).alias("name"), "count")
+    for word, side, relation, name, count in cells.iter_rows():
+        sketch = listing.uses[row_of[word]][side].setdefault("sketch", [])
+        if not sketch or sketch[-1][0] != clipped(relation, LONGEST_TERM):
+            sketch.append([clipped(relation, LONGEST_TERM), []])
+        sketch[-1][1].append([clipped(name, LONGEST_TERM), count])
+
+
+def _entries(counts: Mapping[str, int], forms: Mapping[str, str]) -> dict[str, Any]:
+    """The commonest, each with its count and any word that it mostly is."""
+    shown = [
+        [clipped(entry, LONGEST_TERM), count, clipped(forms.get(entry, ""), LONGEST_TERM)]
+        for entry, count in islice(counts.items(), ENTRIES)
+    ]
+    return {"entries": shown, "moreEntries": len(counts) - len(shown)}
+
+
+def _line(row: dict[str, Any], documents: Ints) -> list[Any]:
+    """The document's number in the whole corpus, and the three texts."""
+    return [
+        int(documents[row["document"]]),
+        clipped(row["left"], _LONGEST_CONTEXT, keep_end=True),
+        clipped(row["match"], _LONGEST_MATCH),
+        clipped(row["right"], _LONGEST_CONTEXT),
+    ]
+
+
+def _add_trends(listing: Illustrated, table: TermTable, grams: Grams, cells: Cells) -> None:
+    """A side's trend lists `counts` for each period; a leading term's has `low` and `high` too."""
+    known = np.flatnonzero(grams[0])
+    if not len(known):
+        return
+    matrix = table.usage(grams[:, known]).by_document
+    shape = len(known), len(ROLES), cells.timeline.count
+    entries = matrix.tocoo()
+    places = entries.col.astype(np.int64) * (cells.count + 1) + cells.of_document[entries.row] + 1
+    totals = np.bincount(places, entries.data, len(known) * (cells.count + 1)).astype(np.int64)
+    columns = {"counts": totals.reshape(len(known), -1)[:, 1:].reshape(shape).tolist()}
+    # An interval takes a pass over the documents, so it is not for every term.
+    leading = int(np.count_nonzero(known < listing.leading))
+    series = cells.series([""] * leading, term_counts(matrix[:, :leading]))
+    for name in ("low", "high"):
+        rates = series[name].fill_null(0).round_sig_figs(3).to_numpy()
+        columns[name] = rates.reshape(leading, *shape[1:]).tolist()
+    for side in np.flatnonzero(cells.words.reshape(shape[1:]).any(axis=1)):
+        for at, number in enumerate(known):
+            trend = {name: found[at][side] for name, found in columns.items() if at < len(found)}
+            listing.uses[number][side]["trend"] = trend
