@@ -17,6 +17,7 @@ from spacy_keyness.output.charts.labels import clipped
 from spacy_keyness.output.charts.saving import spec_of
 from spacy_keyness.output.phrasing import table_name
 from spacy_keyness.reporting.listings import ROLES, Listing
+from spacy_keyness.text.languages import direction
 
 LONGEST_TERM = 200
 BLANK_NAMES, BLANK_COLOURS = ("SIDE_0", "SIDE_1"), ("#000001", "#000002")
@@ -24,7 +25,6 @@ BLANK_NAMES, BLANK_COLOURS = ("SIDE_0", "SIDE_1"), ("#000001", "#000002")
 
 _SIZES = {"wide": (520, 320), "narrow": (290, 300)}
 _PAGE_COLUMNS = ["rank", "side", "lean", "gap", "name", "inflected"]
-_RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 _MOST_LABELS, _FEWEST_LABELS = 240, 10
 """Placing a label is slow, so many tables share them."""
 
@@ -50,7 +50,7 @@ def content_of(meta: KeywordsMeta, listings: Sequence[Sequence[Listing]]) -> dic
         "csvColumns": shown,
         "numberColumns": rows.select(cs.float() & cs.by_name(shown)).columns,
         "comparisons": comparisons,
-        "direction": "rtl" if meta["pipeline"].get("lang") in _RIGHT_TO_LEFT else "ltr",
+        "direction": direction(meta["pipeline"].get("lang", "")),
         "sizes": _SIZES,
         "blanks": {"names": BLANK_NAMES, "colours": BLANK_COLOURS},
         "specs": {it.about["terms"]: _specs(replace(it.compared, **blank)) for it in listings[0]},
@@ -100,7 +100,7 @@ def _table(listing: Listing, columns: list[str], labels: int) -> dict[str, Any]:
     cells = rows.with_columns(
         side=sides.head(len(rows)),
         lean=(leans if compared.has_reference else leans.clip(0)).round_sig_figs(6),
-        gap=compared.gaps(rows).rank("dense"),
+        gap=pl.Series(compared.gaps(rows)).rank("dense"),
         # The name is nearly always the form, and is then not sent twice.
         name=pl.when(pl.col("name") != pl.col("form")).then("name"),
     ).with_columns(cs.float().fill_nan(None).round_sig_figs(6))

@@ -52,7 +52,7 @@ def page_of(findings: Findings, title: str | None, notes: list[str]) -> tuple[by
         # Every text is clipped, so a page of a few terms always fits.
         if len(rendered) <= MOST_BYTES or extent.share < 0.01:
             return rendered, extent
-        extent = extent.smaller()
+        extent = extent.smaller(len(rendered) / MOST_BYTES)
 
 
 def _vocabulary(profile: Result[ProfileMeta]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The report's content: the explorer's, with the uses that the file has room for."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,6 @@ from spacy_keyness.output.names import public
 from spacy_keyness.reporting.content import (
     BLANK_COLOURS,
     BLANK_NAMES,
-    LONGEST_TERM,
     content_of,
     held_note,
 )
@@ -22,7 +22,8 @@ from spacy_keyness.reporting.findings import Findings
 from spacy_keyness.reporting.listings import ROLES, Listing
 from spacy_keyness.reporting.uses import LEAST_TOGETHER, LINES, WINDOW, Illustrated
 
-_MOST_OTHER_WORDS, _MOST_OTHER_COUNTS = 12_000, 160_000
+_MOST_OTHER_WORDS, _MOST_OTHER_COUNTS = 10_000, 120_000
+_LONGEST_OTHER_WORD = 30
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,14 @@ class Extent:
     share: float = 1
     """Of each table's terms."""
 
-    def smaller(self) -> "Extent":
+    def smaller(self, excess: float) -> "Extent":
+        """For a page that is so many times too large. A step saves about a tenth."""
+        extent = self
+        for _ in range(min(math.ceil(math.log(excess, 1.1)), 3)):
+            extent = extent._step()
+        return extent
+
+    def _step(self) -> "Extent":
         """Fewer lines, and then fewer terms too."""
         leading, prominent, _ = self.lines
         if prominent > 2:
@@ -50,6 +58,7 @@ class Stored:
         self._content = content_of(meta, findings.listings) | {
             "hasExcerpts": findings.excerpts,
             "curves": list(curves),
+            "otherWords": _other_words(findings),
             "sketchNote": f"partners in grammar, at least {LEAST_TOGETHER} times, by logDice",
             "collocatesNote": f"at least {LEAST_TOGETHER} times within {WINDOW} words",
         }
@@ -80,7 +89,6 @@ class Stored:
         return self._content | {
             "comparisons": comparisons,
             "sources": self._sources(list(sources)),
-            "otherWords": _other_words(self._findings, extent),
         }
 
     def _sources(self, documents: list[int]) -> list[str]:
@@ -97,37 +105,31 @@ class Stored:
         ]
 
 
-def _other_words(findings: Findings, extent: Extent) -> dict[str, Any]:
-    """Bare counts of the words that some table has no room for, so that a search can give them.
+def _other_words(findings: Findings) -> dict[str, Any]:
+    """Bare counts of the commonest words, which a search gives where the table has no room.
 
     `counts` has a list for each comparison and side, or for a group its own alone.
     """
     tables = [listings[0] for listings in findings.listings]
     if tables[0].about["terms"] != "words":
-        tables = []
-    roles = ROLES[:1] if findings.has_groups else ROLES
-    left = [
-        each.ranked.select("term", "form", *roles).filter(
-            ~pl.col("term").is_in(each.rows["term"].head(extent.terms(each)).implode())
-        )
-        for each in tables
-    ]
-    if not left:
         return {"spellings": [], "counts": []}
+    roles = ROLES[:1] if findings.has_groups else ROLES
+    left = [each.ranked.select("term", "form", *roles) for each in tables]
     most = min(_MOST_OTHER_WORDS, _MOST_OTHER_COUNTS // (len(left) * len(roles)))
     words = (
         pl.concat(left)
-        .filter(pl.col("term").str.len_chars() <= LONGEST_TERM)
+        .filter(pl.col("term").str.len_chars() <= _LONGEST_OTHER_WORD)
         .group_by("term")
         .agg(pl.first("form"), total=pl.sum_horizontal(*roles).sum())
         .sort("total", "term", descending=[True, False])
-        .head(int(most * extent.share**2))
+        .head(most)
     )
     named = words.select("term", "form", findings.spellings.of(words["term"]))
     spellings = []
     for term, form, others in named.iter_rows():
         name = form if form.lower() == term else term
-        spellings.append([name, *(text for text in others or () if text != name.lower())])
+        forms = (text for text in others or () if len(text) <= _LONGEST_OTHER_WORD)
+        spellings.append([name, *(text for text in forms if text != name.lower())])
     found = (words.join(rows, "term", "left", maintain_order="left") for rows in left)
     counts = [[rows[role].to_list() for role in roles] for rows in found]
     return {"spellings": spellings, "counts": counts}

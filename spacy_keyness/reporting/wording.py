@@ -12,6 +12,7 @@ from spacy_keyness.reporting.findings import Findings
 from spacy_keyness.reporting.listings import ROLES, Listing
 from spacy_keyness.reporting.settings import public_settings
 from spacy_keyness.reporting.stored import Extent
+from spacy_keyness.reporting.uses import FEW_GROUPS
 from spacy_keyness.stats.measures import LABELS
 
 _OVERVIEW_TERMS, _GROUP_TERMS = 12, 8
@@ -165,6 +166,8 @@ def left_out(findings: Findings, extent: Extent) -> list[str]:
         lines.append("The documents' other fields, and where the files are kept.")
     if any("tooCommon" in use for each in listings for uses in each.uses for use in uses):
         lines.append("The collocates of the commonest terms; “keyness collocates” gives them.")
+    if findings.corpus is not None and len(findings.sides) > FEW_GROUPS:
+        lines.append("Collocates in the reference; “keyness collocates --by” compares them.")
     if findings.has_sketches:
         lines.append(
             "The sketches of less prominent words, and tests of how sketches differ; "

@@ -1,12 +1,13 @@
 from collections import Counter
 
+import numpy as np
 import polars as pl
 import pytest
 from corpora import addresses
 from rich.cells import cell_len
 
 import spacy_keyness as sk
-from spacy_keyness.analyses.kwic.lines import sample_lines
+from spacy_keyness.analyses.kwic.lines import Sample, sample_lines
 from spacy_keyness.notes import Notes
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.options import TermOptions
@@ -91,10 +92,16 @@ def test_many_terms_get_the_samples_that_each_gets_alone(made_up):
     terms = ["na nb", "aa na", "na na nb"]
     slots = [[[*term.split(), ""][slot] for term in terms] for slot in range(3)]
     grams = pl.DataFrame([finder.lexicon.numbers(pl.Series(words)) for words in slots]).to_numpy()
-    lines = sample_lines(finder, tables_of(finder)["phrases"].search(grams.T), 3, seed=4)
-    for index, term in enumerate(terms):
-        own = lines.filter(index=index).drop("index", "document")
-        assert len(own) and own.equals(sk.kwic(corpus, term, sample=3, seed=4).table)
+    search, counts = tables_of(finder)["phrases"].search(grams.T), np.array([3, 1, 2])
+    masks = [np.arange(len(corpus)) % step == 0 for step in (1, 2, 3)]
+    samples = [Sample(mask, np.arange(3), counts) for mask in masks]
+    lines = sample_lines(corpus, search, samples, seed=4)
+    assert len(lines) > 12
+    for sample, mask in enumerate(masks):
+        for index, term in enumerate(terms):
+            own = lines.filter(sample=sample, index=index).drop("sample", "index", "document")
+            alone = sk.kwic(corpus.select(mask, ""), term, sample=int(counts[index]), seed=4)
+            assert own.equals(alone.table.select(own.columns))
 
 
 def test_stretches_say_where_the_hits_fall(tagged):

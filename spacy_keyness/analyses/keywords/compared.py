@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta, TableMeta
+from spacy_keyness.arrays import Floats
+from spacy_keyness.compare.sides import Contrast
 from spacy_keyness.output.charts.bars import MOST_BARS, bar_rows, drawable
 from spacy_keyness.output.charts.colours import NO_GROUP, REFERENCE, TARGET, group_colours
 from spacy_keyness.output.charts.labels import distinct_labels
@@ -108,15 +110,16 @@ class Compared:
         return rows.select(side).to_series()
 
     @staticmethod
-    def gaps(rows: pl.DataFrame) -> pl.Series:
+    def gaps(rows: pl.DataFrame) -> Floats:
         """What decides between equal scores, as of all the terms that one side never uses."""
-        return (rows["target_pm"] - rows["reference_pm"].fill_null(0)).fill_null(0)
+        one, other = (np.nan_to_num(rows[f"{role}_pm"].to_numpy()) for role in Contrast._fields)
+        return one - other
 
     def ends(
         self, rows: pl.DataFrame, each: int, *, sure: bool = False
     ) -> tuple[list[int], list[int]]:
         """The numbers of the rows (`sure`: the significant rows) at each end, outermost first."""
-        scores, gaps = np.nan_to_num(self.scores(rows).to_numpy()), self.gaps(rows).to_numpy()
+        scores, gaps = np.nan_to_num(self.scores(rows).to_numpy()), self.gaps(rows)
         if sure:
             scores = scores * rows["significant"].fill_null(True).to_numpy()
 

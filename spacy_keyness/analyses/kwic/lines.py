@@ -3,8 +3,9 @@
 `sample_lines` serves many known terms at once.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,11 +22,10 @@ from spacy_keyness.analyses.kwic.picking import (
     pick,
     ranked,
 )
-from spacy_keyness.arrays import Ints, Mask
+from spacy_keyness.arrays import Ints, Mask, number_rows, stretch_indices
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part, Store
-from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.search.hits import MOST_MARKS, Sought, hits_of
+from spacy_keyness.terms.search.hits import MOST_MARKS, Hits, Sought, hits_of
 from spacy_keyness.terms.search.wording import Wording, covered
 from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END, WORD
 
@@ -39,37 +39,68 @@ SCHEMA = pl.Schema([*_TEXTS.items(), ("position", pl.Int64())])
 _FEW_LINES = 1_000
 
 
-def sample_lines(
-    finder: TermFinder,
-    search: Sought,
-    count: int,
-    *,
-    seed: int = 0,
-    window: int = 10,
-) -> pl.DataFrame:
-    """A seeded sample of `count` lines for each of many distinct terms, in one search.
+class Sample(NamedTuple):
+    """So many lines of each of these terms, from these documents."""
 
-    The columns are `index` (the term's number in `search`), `document` (its row in the corpus),
-    and kwic's. Each term gets the lines that `kwic(sample=count)` gives it.
+    documents: Mask
+    terms: Ints
+    counts: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class _ByCell:
+    """Finds a term in each cell of documents as if it were a term of its own."""
+
+    sought: Sought
+    of_document: Ints
+    count: int
+
+    def is_rare_in(self, corpus: Corpus) -> bool:
+        return False
+
+    def hits(self, part: Part) -> Hits:
+        hits = hits_of(self.sought, part)
+        cells = self.of_document.take(part.documents_at(hits.firsts))
+        return replace(hits, terms=hits.terms.astype(np.int64) * self.count + cells)
+
+
+def sample_lines(
+    corpus: Corpus, search: Sought, samples: Sequence[Sample], *, seed: int = 0, window: int = 10
+) -> pl.DataFrame:
+    """Seeded samples of lines for many distinct terms, in one search.
+
+    The columns are `sample`, `index` (the term's place in its sample), `document` (its row in the
+    corpus) and those of `wording_at`. A term gets the lines that `kwic(sample=count)` gives it.
     """
-    corpus = finder.corpus
-    job = Picking(search, corpus.store.kinds, Order(), count, lots_of(corpus, seed))
+    # A sample is the lowest lots, so it is among the lowest of the cells that it is made of.
+    held, cells = number_rows([each.documents.astype(np.uint8) for each in samples])
+    most = max(int(each.counts.max(initial=1)) for each in samples)
+    sought = _ByCell(search, cells, held.shape[1])
+    job = Picking(sought, corpus.store.kinds, Order(), most, lots_of(corpus, seed))
     picks = ranked(job, list(corpus.map(_pick_in_part, job)))
-    numbers = pl.DataFrame({"index": picks[TERM], "document": picks[DOCUMENT]})
-    return numbers.hstack(lines_at(corpus, picks, window, taken=tuple(numbers.columns)))
+    picks[TERM] //= sought.count
+    picks = picks[:, np.lexsort([picks[-1], picks[TERM]])]
+    found = []
+    for number, (documents, terms, counts) in enumerate(samples):
+        rows = np.flatnonzero(documents.take(picks[DOCUMENT]))
+        starts, ends = (picks[TERM, rows].searchsorted(terms, end) for end in ("left", "right"))
+        counts = np.minimum(counts, ends - starts)
+        rows, index = rows[stretch_indices(starts, counts)], np.arange(len(terms)).repeat(counts)
+        rows = rows[np.lexsort([picks[FIRST, rows], picks[DOCUMENT, rows], index])]
+        found.append([np.full(len(rows), number), index, rows])
+    sample, index, rows = np.hstack(found)
+    numbers = pl.DataFrame({"sample": sample, "index": index, "document": picks[DOCUMENT, rows]})
+    return numbers.hstack(wording_at(corpus, picks[:, rows], window))
 
 
 def _pick_in_part(job: Picking, part: Part) -> NDArray[np.int64]:
     return pick(job, part, hits_of(job.sought, part))
 
 
-def lines_at(
-    corpus: Corpus, picks: Ints, reach: int | Context, taken: tuple[str, ...] = ()
-) -> pl.DataFrame:
+def lines_at(corpus: Corpus, picks: Ints, reach: int | Context) -> pl.DataFrame:
     """The lines of these picks, with their documents' fields. `reach` is words, or a context."""
     fields = corpus.store.fields[corpus.rows.take(picks[DOCUMENT])]
-    own = (*SCHEMA, *taken)
-    names = {name: f"field_{name}" if name in own else name for name in fields.columns}
+    names = {name: f"field_{name}" if name in SCHEMA else name for name in fields.columns}
     others = [field.alias(names[field.name]) for field in fields if field.name != "id"]
     return pl.DataFrame([fields["id"].alias("doc"), *wording_at(corpus, picks, reach), *others])
 

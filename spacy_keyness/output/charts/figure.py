@@ -6,6 +6,7 @@ from typing import Any
 
 import altair as alt
 
+from spacy_keyness.output.charts.offline import offline
 from spacy_keyness.output.charts.style import FONT_SIZE, INK, SOFT_INK, data
 
 Chart = Any
@@ -53,4 +54,4 @@ def titled(chart: Chart, title: str, notes: Iterable[str] = (), columns: int = 8
         subtitlePadding=6,
         offset=14,
     )
-    return chart.properties(title=heading)
+    return offline(chart.properties(title=heading))

@@ -76,10 +76,7 @@ function explorerChart(state, change, pick, hooks) {
       const ends = rows.some((row) => row.value < 0) ? "ends" : "top";
       caption.textContent = !rows.length ? "No term to draw."
         : `The ${ends} of the ranking${state.listed.length < state.terms.length ? " of the terms listed" : ""}. Choose one to read on.`;
-      // Names stand beside the bars, and the whole must fit at full size.
-      const fitted = { width: Math.max(place.clientWidth - 8, 280), autosize: { type: "fit-x", contains: "padding" } };
-      const isShort = rows.every((row) => row.name.length < 24);
-      return draw(place, rows.length ? { ...sided.spec, ...(isShort ? fitted : { width: width / 2 }), datasets: { bars: rows } } : null);
+      return draw(place, rows.length ? { ...sided.spec, width, datasets: { bars: rows } } : null);
     }
     const [numbers, layout] = [plotted(), table.charts[name][shape()]];
     const isPlotted = new Set(numbers);
@@ -97,8 +94,7 @@ function explorerChart(state, change, pick, hooks) {
       choice.setAttribute("aria-pressed", choice.dataset.chart === name);
     }
     place.classList.toggle("searching", Boolean(state.typed));
-    const own = name === "bars" ? [state.typed, place.clientWidth] : [];
-    const now = [state.table, name, shape(), state.pattern, state.significant, ...own];
+    const now = [state.table, name, shape(), state.pattern, state.significant, name === "bars" && state.typed];
     const isSame = now.every((part, at) => part === shown[at]);
     shown = now;
     const view = await (isSame ? drawings.get(place) : redraw(name));
@@ -109,14 +105,13 @@ function explorerChart(state, change, pick, hooks) {
     }
   }
 
-  /** The term of the label or bar under the pointer, or else of the nearest point. */
+  /** The term of the point, label or bar under the pointer, or else of the nearest point. */
   async function termAt(event) {
     const isNamed = event.target.closest(".mark-text, .mark-rect");
     const labelled = state.terms[isNamed && event.target.__data__?.datum?.point];
-    if (labelled) return labelled;
     const view = await drawings.get(place);
     const plane = place.querySelector(".role-mark");
-    if (chartName() === "bars" || !plane) return null;
+    if (chartName() === "bars" || !plane) return labelled;
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(plane.getScreenCTM().inverse());
     const [across, up, { x, y }] = [view.scale("x"), view.scale("y"), state.table.charts[chartName()]];
     const distanceTo = (number) => Math.hypot(across(x[number]) - at.x, up(y[number]) - at.y);
@@ -127,7 +122,8 @@ function explorerChart(state, change, pick, hooks) {
       const distance = distanceTo(number);
       if (state.terms[number] && distance <= least) [nearest, least] = [state.terms[number], distance];
     }
-    return least > RADIUS && numbers.some((number) => distanceTo(number) <= RADIUS) ? null : nearest;
+    if (least <= RADIUS) return nearest;
+    return labelled ?? (numbers.some((number) => distanceTo(number) <= RADIUS) ? null : nearest);
   }
 
   function showTip(event, term) {
