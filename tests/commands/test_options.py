@@ -57,6 +57,7 @@ VALUES = {
     "sample": 3,
     "context": "sentence",
     "count_by": "party",
+    "near": "the",
     "measure": "mi",
     "smoothing": 100,
     "prior_size": 100,
@@ -154,6 +155,8 @@ BESIDE_ANOTHER = [
     ("keywords texts.keyness general --measure=lrc --terms=words", "alpha"),
     ("freq texts.keyness --terms=ngrams", "skip_function_words"),
     ("kwic texts.keyness people --sample=3", "seed"),
+    ("kwic texts.keyness people --near=the", "left"),
+    ("kwic texts.keyness people --near=the", "right"),
     ("freq texts.keyness --terms=ngrams", "n"),
 ]
 

@@ -1,7 +1,7 @@
 """Concordances. For many terms at once, see `lines.sample_lines`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -15,6 +15,7 @@ from spacy_keyness.analyses.kwic.counts import (
     matches_in,
 )
 from spacy_keyness.analyses.kwic.lines import MAX_CONTEXT, Context, lines_at
+from spacy_keyness.analyses.kwic.near import Near
 from spacy_keyness.analyses.kwic.picking import SORTS, Order, Picking, lots_of, pick, ranked
 from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.analyses.searching import MAX_WINDOW, OneTermOptions, note_absence, search_for
@@ -23,14 +24,18 @@ from spacy_keyness.compare.options import Seed
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.select import choosable, groups_of
 from spacy_keyness.corpus.storage.store import Part
-from spacy_keyness.errors import check_choice
+from spacy_keyness.errors import OptionError, check_choice
 from spacy_keyness.options import ROWS, option, takes
 from spacy_keyness.output.result import CorpusMeta, Result
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.search.cql import query_for
 from spacy_keyness.terms.search.hits import Query
+from spacy_keyness.terms.search.windows import Window
 from spacy_keyness.terms.search.wording import Hashes, Spelled, spelled_in, spellings_of
 
 STRETCHES = 200
 _FEWEST_STRETCH_TOKENS = 10
+_WITH_NEAR = (lambda it: it.near is not None, "without --near TERM. Add that, or leave it out.")
 
 
 class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
@@ -41,6 +46,7 @@ class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
         'speeches/ "health care" --sample 20 --sort right',
         'speeches/ "financ*" --where party=Democratic -o lines.xlsx',
         "speeches/ immigrant --context sentence",
+        "speeches/ tax --near cut",
         "speeches/ tax --count-by party",
         'speeches/ --pattern "JJ tax" --count-by match',
     )
@@ -64,6 +70,25 @@ class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
     )
     count_by: str | None = option(
         "Count the hits by this field, or by what they match: match.", "FIELD", default=None
+    )
+    near: str | None = option(
+        "Only the hits with this word or phrase nearby, in their sentence.", "TERM", default=None
+    )
+    left: int = option(
+        "How many words to the left --near looks.",
+        "N",
+        default=5,
+        least=0,
+        most=MAX_WINDOW,
+        needs=_WITH_NEAR,
+    )
+    right: int = option(
+        "How many words to the right --near looks.",
+        "N",
+        default=5,
+        least=0,
+        most=MAX_WINDOW,
+        needs=_WITH_NEAR,
     )
 
 
@@ -94,6 +119,7 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
 
     `context` gives the hit's sentence or paragraph, as `left + match + right`. `count_by` gives
     counts and rates in place of lines: for each value of a field or, with "match", each wording.
+    `near` keeps the hits that have another term within `left` and `right` words.
 
     `position` is the number of words before the hit in its document. `meta["spellings"]` has the
     hits by spelling, unless those are over 1,000. `meta["stretches"]` cuts the corpus into up to
@@ -117,7 +143,10 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
         options.refuse("window", reason="beside --context. Leave one of them out.")
     with Run(__package__, options) as run:
         texts = run.texts(options.corpus)
-        finder, (query,) = search_for(run, options, texts, [options.term])
+        is_near = options.near is not None
+        finder, (query,) = search_for(run, options, texts, [options.term], counts_words=is_near)
+        if is_near:
+            query = _near(run, options, texts, query)
         texts, store = finder.corpus, finder.corpus.store
         picking = hashes = field = None
         if options.count_by is None:
@@ -136,7 +165,7 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
                 matches.add(matched)
         by_document = np.concatenate([found.by_document for found in parts])
         hits = int(by_document.sum())
-        if not hits:
+        if not hits and not is_near:
             note_absence(query, texts, run.notes)
         rows = None
         if picking is not None:
@@ -168,6 +197,16 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
         if rows is not None:
             meta["rows"] = rows
         return Result(table, meta, __package__, (store.fields.select("id"),))
+
+
+def _near(run: Run, options: KwicOptions, corpus: Corpus, query: Query) -> Query:
+    if not options.left + options.right:
+        raise OptionError("--near has no word to look at. Give --left or --right 1 or more.")
+    # It counts wherever it stands, whatever pattern the term must fit.
+    counting = replace(run.counting, terms="ngrams", pattern=None, n=None)
+    finder = TermFinder(corpus, counting, run.notes)
+    other = query_for(finder, options.near, run.notes)
+    return Near(query, other, Window(options.left, options.right), finder.corpus.store.kinds)
 
 
 def _field_named(flag: str, typed: str, corpus: Corpus, others: Sequence[str]) -> str | None:

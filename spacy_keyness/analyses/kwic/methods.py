@@ -21,6 +21,12 @@ def methods(meta: About) -> Iterator[str]:
     yield from preparation(meta, opening)
     yield from words_counted(settings, meta["attr"])
     yield from search(settings, [meta["term"]])
+    if near := settings["near"]:
+        yield (
+            f"A hit counted only if {quoted(near.removeprefix('term='))} stood within "
+            f"{counted(settings['left'], 'word')} to its left or {settings['right']} to its right, "
+            "in the same sentence."
+        )
     yield (
         f"The search term occurred {times(hits)} ({decimal(meta['pm'])} per million words), in "
         f"{counted(meta['hit_docs'], 'document')}."

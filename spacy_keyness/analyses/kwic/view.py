@@ -26,11 +26,13 @@ _ORDERS = {
 def view(result: Result[KwicMeta]) -> View:
     meta = result.meta
     hits, term = meta["hits"], meta["term"]
+    near = meta["settings"].get("near")
+    sought = term if near is None else f"{term} near {str(near).removeprefix('term=')}"
     if not hits:
-        return View([corpus_line(meta), f"No hits for {term}."])
+        return View([corpus_line(meta), f"No hits for {sought}."])
     heading = [
         corpus_line(meta),
-        f"{term}: {counted(hits, 'hit')} in {counted(meta['hit_docs'], 'document')}, "
+        f"{sought}: {counted(hits, 'hit')} in {counted(meta['hit_docs'], 'document')}, "
         f"{decimal(meta['pm'])} per million words",
     ]
     if "match" in result.table and "rows" in meta:

@@ -16,7 +16,7 @@ from spacy_keyness.terms.relations.arrows import is_arrow
 from spacy_keyness.terms.search.containing import Choice, any_of, choose
 from spacy_keyness.text.frequency_list import FrequencyList
 
-_SOUGHT = ("term", "cql", "containing")
+_SOUGHT = ("term", "cql", "containing", "near")
 
 
 def _asks_for_trees(terms: object, are_cql: bool) -> bool:
