@@ -12,6 +12,7 @@ from spacy_keyness.read.formats import BY_SUFFIX, FORMATS
 from spacy_keyness.read.log import Log, one_line, quoted
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.cells import FORMULA_GUARD
 from spacy_keyness.read.tables.records import columns_of
 from spacy_keyness.text.normalise import even_out_token
 
@@ -113,7 +114,7 @@ def _add_tables(dictionary: Dictionary, file: File, reading: Reading) -> None:
         others = [name for name in columns if name not in _COLUMNS]
         dictionary.leave_out("columns, as every row counts alike", *others)
         for number, record in table.records(reading.log):
-            theme, term = (record.get(name, "").strip() for name in _COLUMNS)
+            theme, term = (FORMULA_GUARD.sub("", record.get(it, "").strip()) for it in _COLUMNS)
             if term and not theme:
                 raise InputError(f"{table.place(number)}: {quoted(term)} has no theme. Fill it in.")
             if theme:

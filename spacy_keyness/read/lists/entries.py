@@ -19,6 +19,7 @@ from spacy_keyness.read.lists.layouts import ListLayout
 from spacy_keyness.read.lists.shapes import NUMBER, cell_at
 from spacy_keyness.read.log import quoted
 from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.tables.cells import FORMULA_GUARD
 from spacy_keyness.read.tables.grids import SAMPLE_ROWS, filled
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
@@ -29,7 +30,6 @@ MAX_SIZE = 2**53
 _COMMONEST = 10
 _DWARFING = 50
 _MOST_DIVISIONS = 200
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r\n])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:[.,]00?)?")
 _DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][+-]?\d{1,2})?")
 _TOTALS = ("total", "totals", "sum", "grand total")
@@ -65,7 +65,7 @@ def read_list(file: File, layout: ListLayout, reading: Reading) -> FrequencyList
         if layout.n is not None:
             words = [entry for entry in entries if cell_at(entry.cells, layout.n) in ("1", "1.0")]
         if file.suffix not in (".xlsx", ".parquet", ".json"):
-            entries = [replace(entry, term=_FORMULA_GUARD.sub("", entry.term)) for entry in entries]
+            entries = [replace(entry, term=FORMULA_GUARD.sub("", entry.term)) for entry in entries]
     total = sum(entry.count for entry in words)
     stated = _stated_size(file, layout, commonest, total, reading)
     size = _size(file, layout, stated, total, reading)

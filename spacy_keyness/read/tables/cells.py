@@ -7,6 +7,9 @@ from spacy_keyness.text.normalise import UNSPACED
 LABEL_WORDS = 3
 """A label has up to this many words. Prose has more."""
 
+FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r\n])")
+"""The apostrophe by which our own CSV keeps a spreadsheet from running a cell."""
+
 _TEXT = (
     "text[eo]?|tekst|body|contents?|speech|transcript|message|tweet|review|comment"
     "|abstract|article|document|sentence|paragraph|response|answer|post"
