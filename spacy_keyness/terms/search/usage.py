@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _SEPARATORS = pl.Series(["", " ", "-"])
+_WORTH_KEEPING = 5_000
 
 
 class Search:
@@ -82,6 +83,20 @@ class Usage:
 
 
 def usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, *, hits: bool = False) -> Usage:
+    """Every comparison of the same documents asks for the same terms, so a long answer is kept."""
+    corpus = finder.corpus
+    if hits or grams.shape[1] < _WORTH_KEEPING:
+        return _usage_of(finder, matcher, grams, hits)
+    # Only the latest for words and the latest for phrases, since each has a cell for most tokens.
+    kept: dict[bool, tuple[Any, Usage]] = corpus.store.remember("usage", dict)
+    asked = finder.lexicon, matcher, corpus.rows.tobytes(), grams.shape, grams.tobytes()
+    latest = kept.get(are_words := len(grams) == 1)
+    if latest is None or latest[0] != asked:
+        latest = kept[are_words] = asked, _usage_of(finder, matcher, grams, hits)
+    return latest[1]
+
+
+def _usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, hits: bool) -> Usage:
     from scipy.sparse import csr_array
 
     corpus = finder.corpus
