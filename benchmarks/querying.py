@@ -1,14 +1,12 @@
 """Questions to a built corpus: beside conc and Scattertext, and through each interface."""
 
 import json
-import os
-import shutil
 import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from timing import HERE, first_and_best, keyness, model_path, process, seconds
+from timing import HERE, chromium, first_and_best, keyness, model_path, process, seconds
 
 import spacy_keyness as sk
 
@@ -108,12 +106,7 @@ def report(bench):
 
 
 def _seconds_until_usable(page):
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    path = os.environ.get("KEYNESS_BROWSER") or shutil.which("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+    with chromium() as browser:
         tab = browser.new_context(offline=True).new_page()
         return seconds(lambda: (tab.goto(page.as_uri()), tab.wait_for_selector("body[data-state]")))
 

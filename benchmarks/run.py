@@ -11,6 +11,7 @@ from pathlib import Path
 
 import cql
 import evidence
+import page
 import parsing
 import querying
 import scale
@@ -33,7 +34,7 @@ SECTIONS = {
         *(docs.load, docs.zones),
         *(parsing.trees, parsing.parse, parsing.load_parser, parsing.book, parsing.sketch),
         *(querying.conc, querying.features, querying.report, cql.cql),
-        *(evidence.copies, evidence.groups),
+        *(evidence.copies, evidence.groups, page.page),
         *(scale.indexing, scale.large, scale.cluster),
     )
 }

@@ -1,9 +1,11 @@
 """What the benchmarks share: their folders, their clocks and their verdicts."""
 
+import os
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -99,6 +101,16 @@ class Bench:
         print(f"| {' | '.join([name, *cells, *verdict])} |", flush=True)
         if not met:
             self.missed.append(name)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    path = os.environ.get("KEYNESS_BROWSER") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
 
 
 def model_path():

@@ -81,14 +81,15 @@ def thread_map(jobs: int, *, ahead: float = inf, wait: bool = True) -> Iterator[
 
     def do(work: Callable[[Item], Outcome], item: Item) -> Outcome:
         check()
-        return work(item)
+        with stoppable(check):
+            return work(item)
 
     if jobs <= 1:
         yield lambda work, items: map(partial(do, work), items)
         return
     pool = ThreadPoolExecutor(jobs, "keyness")
     try:
-        submit = partial(pool.submit, do)
+        submit: Callable[..., Any] = partial(pool.submit, do)  # type: ignore[arg-type]
         yield lambda work, items: _results_in_order(map(partial(submit, work), items), ahead)
     finally:
         pool.shutdown(wait, cancel_futures=True)

@@ -58,7 +58,7 @@ class Served:
         return self.said
 
     def begin(self, method, path, body=None, headers=None, **query):
-        """Sends a request, and gives its connection. A path with no slash first is below the key."""
+        """Gives the connection. A path with no slash first is below the key."""
         query = {name: json.dumps(it) if isinstance(it, dict) else it for name, it in query.items()}
         path = path if path.startswith("/") else self.address.path + path
         connection = HTTPConnection(self.address.netloc, timeout=120)

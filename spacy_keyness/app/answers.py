@@ -6,16 +6,19 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any
 
 import spacy_keyness as sk
 from spacy_keyness.analyses.kwic.analysis import concordance
 from spacy_keyness.app.limits import LIMITS, Refusal
 from spacy_keyness.app.questions import Question, results
+from spacy_keyness.app.sides import side_requests
 from spacy_keyness.output.charts.saving import save_chart, spec_of
 from spacy_keyness.output.export import json_text
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import View
+from spacy_keyness.reporting.explorer import explorer_content
 
 USUAL_ROWS = 50
 
@@ -42,7 +45,10 @@ def _is_lines(question: Question) -> bool:
 
 def _lines(question: Question, start: int, size: int) -> tuple[Result[Any], int]:
     """Only these lines are put into words. With them comes the number of all."""
-    top = question.options().top
+    options, most = question.options(), LIMITS["pagedLines"]
+    if max(start, options.sample or 0) > most:
+        raise Refusal(f"Pages and samples end at {most:,} lines here. Narrow the search.", 413)
+    top = options.top
     result = concordance(
         question.asking(top=min(start + size, top or start + size)).options(), start
     )
@@ -108,9 +114,10 @@ def _charts(result: Result[Any]) -> list[str]:
 
 
 def chart_of(question: Question, name: str | None) -> Any:
-    from altair.utils.schemapi import disable_debug_mode
+    import altair
 
-    disable_debug_mode()  # Altair would check each part against the schema as it is made.
+    # It would check each part against the schema as it is made, which is slow.
+    altair.utils.schemapi.disable_debug_mode()
     return result_of(question).plot(name)
 
 
@@ -119,12 +126,14 @@ def chart_spec(question: Question, name: str | None) -> dict[str, Any]:
 
 
 def explorer_of(question: Question, id: str, options: dict[str, Any]) -> dict[str, Any]:
-    from spacy_keyness.reporting.explorer import explorer_content
-
     def make() -> dict[str, Any]:
+        # It takes half a second to load, and is needed only once the counting is done.
+        Thread(target=import_module, args=["altair"], daemon=True).start()
         content, result = explorer_content(question.options())
+        groups = [comparison["group"] for comparison in content["comparisons"]]
         return {
             "content": content,
+            "sides": side_requests(question, id, options, result.meta, groups),
             "notes": result.meta["notes"],
             "methods": result.methods,
             "command": question.asking(top=0).command(),

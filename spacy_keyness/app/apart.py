@@ -47,7 +47,13 @@ async def on_thread(work: Callable[..., Outcome], *arguments: Any) -> Outcome:
 
     def run() -> Outcome:
         with stoppable(check):
-            return work(*arguments)
+            try:
+                return work(*arguments)
+            except RuntimeError as error:
+                # Two threads entered one library by different modules, and Python stopped this one.
+                if type(error).__name__ != "_DeadlockError":
+                    raise
+                return work(*arguments)
 
     try:
         return await asyncio.wrap_future(_threads.submit(run))

@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 import spacy_keyness as sk
+from spacy_keyness.corpus.copies import commonest_copies, copies_in
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.loader import LoadOptions, names_saved_corpus
 from spacy_keyness.corpus.select import (
@@ -32,7 +33,7 @@ _LONGEST_VALUE = 1_000
 
 
 def description_of(corpus: Corpus) -> dict[str, Any]:
-    meta = sk.info(corpus).meta
+    copied = int(copies_in(corpus).copied_words(len(corpus)).sum())
     return {
         "docs": len(corpus),
         "words": corpus.words,
@@ -41,8 +42,8 @@ def description_of(corpus: Corpus) -> dict[str, Any]:
         "hasTrees": corpus.settings["has_trees"],
         "hasTags": corpus.settings["has_pos"],
         "hasDates": _has_dates(corpus.fields),
-        "copies": {"words": meta["copied_words"], "passages": meta["copies"]},
-        "reading": meta["reading"],
+        "copies": {"words": copied, "passages": commonest_copies(corpus, _EXAMPLES)},
+        "reading": corpus.settings.get("reading", []),
         "fields": _fields(corpus.fields),
     }
 
@@ -59,8 +60,10 @@ def _fields(fields: pl.DataFrame) -> list[dict[str, Any]]:
     for name in choosable(fields):
         counts = field_column(fields, name).drop_nulls().alias("value").value_counts()
         values, kind = counts["value"], "text"
+        # The library can order Q5 and ch2 by their numbers, but people take them for names.
+        unnamed = values.filter(~values.str.contains(r"^\p{L}+\S*\d"))
         with suppress(InputError):
-            if 2 * (scale := scale_of(values)).count() > len(values):
+            if name != "id" and 2 * (scale := scale_of(unnamed)).count() > len(values):
                 kind = "date" if scale.dtype == pl.String else "number"
         least, most = value_range(values) if kind != "text" else (None, None)
         commonest = counts.filter(pl.col("value").str.len_chars() <= _LONGEST_VALUE)
@@ -124,8 +127,8 @@ def _documents(source: Path, options: LoadOptions, account: Any) -> Iterator[tup
     if names_saved_corpus(source):
         corpus = Corpus.read(source)
         for number, row in enumerate(corpus.fields.iter_rows(named=True)):
-            text = sk.show(corpus, row["id"]).table["text"] if number < _SAMPLES else []
-            yield row, "\n\n".join(text)
+            is_shown = number < _SAMPLES
+            yield row, "\n\n".join(sk.show(corpus, row["id"]).table["text"]) if is_shown else ""
         return
     with closing(read_documents(source, options, account)) as documents:  # type: ignore[type-var]
         for item in documents:

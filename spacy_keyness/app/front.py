@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from spacy_keyness.reporting.explorer import SCRIPTS, STYLES
+
 _HEAD = """<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
@@ -21,8 +23,6 @@ def page() -> str:
 
 
 def joined(suffix: str) -> str:
-    from spacy_keyness.reporting.explorer import SCRIPTS, STYLES
-
     names = [("reporting", name) for name in (*SCRIPTS, *STYLES)]
     names += [("app", name) for name in _text("app", "order.txt").split()]
     return "\n".join(_text(package, name) for package, name in names if name.endswith(suffix))

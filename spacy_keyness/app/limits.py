@@ -10,6 +10,7 @@ LIMITS = {
     "bodyBytes": 10_000_000,
     "themeEntries": 100_000,
     "pageRows": 5_000,
+    "pagedLines": 5_000_000,
     "downloadRows": 1_000_000,
     "querySeconds": 300,
     "queriesAtOnce": 8,

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
@@ -16,13 +17,17 @@ from spacy_keyness.app.commands import command_line, command_words
 from spacy_keyness.app.limits import Refusal
 from spacy_keyness.app.shelf import Shelf
 from spacy_keyness.app.themes import dictionary_of
+from spacy_keyness.compare.controls import ControlOptions, compared_sides
+from spacy_keyness.compare.sides import Sides
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.paths import written_whole
 from spacy_keyness.running import check_wanted
+from spacy_keyness.terms.search.opener import Opener
+from spacy_keyness.wordlists.general import GENERAL
 
 Kept = TypeVar("Kept")
 
-_GENERAL = "general"
+_CHOOSING = {*ControlOptions.declared, "target", "reference"} - {"cluster_by", "within"}
 
 
 @dataclass
@@ -44,7 +49,7 @@ class Recent:
         self, key: Hashable, make: Callable[[], Kept], size: Callable[[Kept], int] = lambda _: 0
     ) -> Kept:
         with self._lock:
-            slot = self._slots[key] = self._slots.pop(key, None) or _Slot()
+            slot = self._slots[key] = self._slots.pop(key, _Slot())
         while not slot.lock.acquire(timeout=0.05):
             check_wanted()
         try:
@@ -66,7 +71,10 @@ class Recent:
             self._slots.clear()
 
 
+running: dict[str, Any] = {}
+"""The command's `jobs` and `scheduler`, if it gave them."""
 corpora = Recent(4)
+recent_sides = Recent(4)
 results = Recent(32, 300_000_000)
 
 
@@ -76,6 +84,7 @@ class Saved(NamedTuple):
     path: Path
     name: str
     stamp: tuple[int, int]
+    running: tuple[tuple[str, Any], ...]
 
     @classmethod
     def of(cls, shelf: Shelf, id: str) -> "Saved":
@@ -83,10 +92,15 @@ class Saved(NamedTuple):
             raise Refusal(f"{shelf.entry(id).name} is not tagged yet. Tag it first.", 409)
         if not path.is_file():
             raise Refusal(f"{path} is gone. Put it back, or remove the corpus.", 409)
-        return cls(path, shelf.entry(id).name, _stamp(path))
+        return cls.at(path, shelf.entry(id).name)
+
+    @classmethod
+    def at(cls, path: Path, name: str) -> "Saved":
+        return cls(path, name, _stamp(path), tuple(running.items()))
 
     def open(self) -> Corpus:
-        return corpora.get(self, lambda: replace(Corpus.read(self.path), name=self.name))
+        read = partial(Corpus.read, self.path, **dict(self.running))
+        return corpora.get(self, lambda: replace(read(), name=self.name))
 
     def __str__(self) -> str:
         return str(self.path)
@@ -105,8 +119,8 @@ class Question:
     given: dict[str, Any]
     """By the library's names. Every path in it is one of ours."""
     folder: Path
-    side: "tuple[Question, int, int] | None" = None
-    """In place of the whole corpus: a comparison, one of its contrasts, and a side of that."""
+    side: "tuple[Question, str | None, int] | None" = None
+    """In place of the whole corpus: a comparison, its group if any, and a side of that."""
 
     @classmethod
     def of(cls, shelf: Shelf, id: str, analysis: str, options: dict[str, Any]) -> "Question":
@@ -114,14 +128,19 @@ class Question:
         match options.pop("side", None):
             case None:
                 pass
-            case {"of": str(of), "o": dict(o), "contrast": int(contrast), "index": 0 | 1 as index}:
-                side = cls.of(shelf, of, "keywords", checked("keywords", o)), contrast, index
+            case {
+                "of": str(of),
+                "o": dict(o),
+                "group": str() | None as group,
+                "index": 0 | 1 as at,
+            }:
+                side = cls.of(shelf, of, "keywords", checked("keywords", o)), group, int(at)
             case _:
                 raise Refusal("This side cannot be read. Choose it again from the comparison.")
         given = checked(analysis, options)
         given[next(iter(getattr(sk, analysis).options.declared))] = Saved.of(shelf, id)
         for name in ("reference", "background"):
-            if given.get(name, _GENERAL) != _GENERAL:
+            if given.get(name, GENERAL) != GENERAL:
                 given[name] = Saved.of(shelf, given[name])
         if given.pop("dictionary", False):
             given["dictionary"] = dictionary_of(shelf, id)
@@ -141,8 +160,6 @@ class Question:
     def options(self) -> Any:
         values = {key: it.open() if isinstance(it, Saved) else it for key, it in self.given.items()}
         if self.side is not None:
-            from spacy_keyness.app.sides import side_of
-
             values["target" if "target" in values else "corpus"] = side_of(*self.side)
         return getattr(sk, self.analysis).options.of(values)
 
@@ -168,3 +185,28 @@ class Question:
             with written_whole(path) as file:
                 file.write(text.encode())
         return os.fspath(path)
+
+
+def choosing(options: dict[str, Any]) -> dict[str, Any]:
+    # Under --along, the strata decide where the halves part.
+    names = _CHOOSING | ({"within"} if options.get("along") else set())
+    return {name: value for name, value in options.items() if name in names}
+
+
+def sides_of(question: Question) -> Sides:
+    question = replace(question, given=choosing(question.given))
+
+    def make() -> Sides:
+        options = question.options()
+        return compared_sides(Opener(options), options.target, options.reference, options)
+
+    return recent_sides.get(question.key, make)
+
+
+def side_of(question: Question, group: str | None, index: int) -> Corpus:
+    sides = sides_of(question)
+    for contrast in sides.contrasts:
+        if sides.group_of(contrast) == group and contrast[index].listed is None:
+            assert sides.corpus is not None
+            return sides.corpus.select(contrast[index].documents, contrast[index].name)
+    raise Refusal("The comparison has no such side any more. Choose it again.", 409)

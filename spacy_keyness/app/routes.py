@@ -1,36 +1,42 @@
 """The requests of the page, and what answers each."""
 
 import asyncio
-import json
 import re
 import shutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, Router
 
 from spacy_keyness.app import answers, front, questions, themes
-from spacy_keyness.app.allowed import ANALYSES, checked, declarations, json_object, languages
+from spacy_keyness.app.allowed import ANALYSES, checked, declarations, languages
 from spacy_keyness.app.apart import in_process, on_thread
 from spacy_keyness.app.describing import description_of, preview_of
-from spacy_keyness.app.limits import LIMITS, Refusal, explained, too_slow
+from spacy_keyness.app.exchange import (
+    TOO_LARGE,
+    Handler,
+    endpoint_of,
+    json_in,
+    json_response,
+    missing,
+    number_in,
+    options_in,
+)
+from spacy_keyness.app.limits import LIMITS, Refusal, too_slow
 from spacy_keyness.app.questions import Question, Saved
 from spacy_keyness.app.shelf import Entry, Shelf
 from spacy_keyness.app.tagging import Tagging
 from spacy_keyness.app.uploads import Uploads, body_of, files_in, parts_of, received
 from spacy_keyness.errors import KeynessError, check_choice
 
-Handler = Callable[..., Awaitable[Any]]
-
 _FORMATS = ("xlsx", "csv", "png", "svg", "pdf")
 _PROCESSES_AT_ONCE = 3
 _FILES_LISTED = 1_000
 _LONGEST_NAME = 200
-_TOO_LARGE = f"This is over {LIMITS['bodyBytes'] / 1e6:g} MB, which is the limit. Send less."
 
 
 class Site:
@@ -69,11 +75,11 @@ class Site:
             f"GET {corpus}/{{analysis}}/download": self.download,
         }
         routes = [
-            Route(line.split()[1], _endpoint(handler), methods=line.split()[:1])
+            Route(line.split()[1], endpoint_of(handler), methods=line.split()[:1])
             for line, handler in table.items()
         ]
         others = Route(
-            "/{rest:path}", _endpoint(_missing), methods=["GET", "POST", "PUT", "DELETE"]
+            "/{rest:path}", endpoint_of(missing), methods=["GET", "POST", "PUT", "DELETE"]
         )
         return Router([*routes, others], redirect_slashes=False)
 
@@ -82,7 +88,7 @@ class Site:
 
     async def joined(self, request: Request, suffix: str) -> Response:
         if not (kind := {"js": "text/javascript", "css": "text/css"}.get(suffix)):
-            await _missing(request)
+            await missing(request)
         return Response(await asyncio.to_thread(front.joined, f".{suffix}"), media_type=kind)
 
     async def vega(self, request: Request) -> Response:
@@ -90,8 +96,7 @@ class Site:
         return Response(await asyncio.shield(self._vega), media_type="text/javascript")
 
     async def state(self, request: Request) -> Any:
-        if self._start in (ids := self._shelf.ids()):
-            await self._tagging.refresh(str(self._start))
+        ids = self._shelf.ids()
         corpora = sorted(map(self._listed, ids), key=lambda it: -it.get("added", 0))
         start = self._start if self._start in ids else None
         return {"corpora": corpora, "start": start, "limits": LIMITS, "languages": languages()}
@@ -133,7 +138,7 @@ class Site:
             return about | {"status": status, "error": str(error), "fields": [], "reading": []}
 
     async def add(self, request: Request) -> Any:
-        given = await _json(request)
+        given = await json_in(request)
         if given.get("demo") is True:
             files = self._shelf.draft()
             await asyncio.to_thread(self._demo, files)
@@ -148,8 +153,8 @@ class Site:
             raise Refusal("The command named this corpus. Start without it to remove it.", 409)
         self._tagging.cancel(id)
         self._uploads.pop(id, None)
-        questions.corpora.clear()
-        questions.results.clear()
+        for recent in (questions.corpora, questions.recent_sides, questions.results):
+            recent.clear()
         await asyncio.to_thread(self._shelf.remove, id)
         return {}
 
@@ -164,20 +169,23 @@ class Site:
 
     async def preview(self, request: Request, id: str) -> Response:
         tagging = self._tagging
-        reading = tagging.reading(id, checked("reading", _options(request)))
+        reading = tagging.reading(id, checked("reading", options_in(request)))
         preview = await self._apart(preview_of, self._shelf.texts(id), reading)
         characters = preview.pop("characters")
         tagging.characters[id] = 0 if preview["isPartial"] or "error" in preview else characters
-        names = sorted(name for name, _ in files_in(self._shelf.folder(id) / "files"))
+        files = await asyncio.to_thread(sorted, files_in(self._shelf.folder(id) / "files"))
+        names = [name for name, _ in files]
         # Tables first, since one of them may be chosen for the metadata.
         names.sort(key=lambda name: not name.lower().endswith((".csv", ".tsv", ".xlsx")))
         preview["files"] = names[:_FILES_LISTED]
         if "error" in preview:
-            return _response(preview | {"error": tagging.plain(id, preview["error"])}, 400)
-        return _response(preview | {"notes": [tagging.plain(id, it) for it in preview["notes"]]})
+            return json_response(preview | {"error": tagging.plain(id, preview["error"])}, 400)
+        return json_response(
+            preview | {"notes": [tagging.plain(id, it) for it in preview["notes"]]}
+        )
 
     async def tag(self, request: Request, id: str) -> Any:
-        options = checked("reading", (await _json(request)).get("options", {}))
+        options = checked("reading", (await json_in(request)).get("options", {}))
         if self._shelf.entry(id).is_saved:
             raise Refusal("This corpus was saved as it is tagged. Bring its texts instead.", 409)
         self._tagging.start(id, options)
@@ -191,20 +199,23 @@ class Site:
     def _question(self, request: Request, id: str, analysis: str) -> Question:
         if analysis not in ANALYSES:
             raise Refusal(f"There is no such analysis. Choose from: {', '.join(ANALYSES)}.", 404)
-        return Question.of(self._shelf, id, analysis, _options(request))
+        return Question.of(self._shelf, id, analysis, options_in(request))
 
     async def rows(self, request: Request, id: str, analysis: str) -> Response:
-        page, size = _number(request, "page", 10**8), _number(request, "size", LIMITS["pageRows"])
+        page, size = (
+            number_in(request, "page", 10**8),
+            number_in(request, "size", LIMITS["pageRows"]),
+        )
         question = self._question(request, id, analysis)
-        return await on_thread(lambda: _response(answers.page_of(question, page or 1, size)))
+        return await on_thread(lambda: json_response(answers.page_of(question, page or 1, size)))
 
     async def chart(self, request: Request, id: str, analysis: str) -> Any:
         name = request.query_params.get("chart") or None
         return await on_thread(answers.chart_spec, self._question(request, id, analysis), name)
 
     async def explorer(self, request: Request, id: str) -> Response:
-        question, options = self._question(request, id, "keywords"), _options(request)
-        return await on_thread(lambda: _response(answers.explorer_of(question, id, options)))
+        question, options = self._question(request, id, "keywords"), options_in(request)
+        return await on_thread(lambda: json_response(answers.explorer_of(question, id, options)))
 
     async def download(self, request: Request, id: str, analysis: str) -> Response:
         check_choice("format", format := request.query_params.get("format", "")[:20], _FORMATS)
@@ -213,7 +224,7 @@ class Site:
         return self._attachment(id, f"{analysis}.{format}", data)
 
     async def report(self, request: Request, id: str) -> Response:
-        question = Question.of(self._shelf, id, "report", _options(request))
+        question = Question.of(self._shelf, id, "report", options_in(request))
         data = await self._apart(answers.file_of, question, "html", None)
         return self._attachment(id, "report.html", data)
 
@@ -221,7 +232,7 @@ class Site:
         return {"themes": themes.themes_of(self._shelf, id)}
 
     async def keep_themes(self, request: Request, id: str) -> Any:
-        given = (await _json(request)).get("themes")
+        given = (await json_in(request)).get("themes")
         return {"themes": themes.keep_themes(self._shelf, id, given)}
 
     async def dictionary(self, request: Request, id: str) -> Response:
@@ -233,7 +244,7 @@ class Site:
         name, folder = parts_of(request.query_params.get("name", ""))[-1], self._shelf.draft()
         folder.mkdir()
         try:
-            chunks = body_of(request, LIMITS["bodyBytes"], _TOO_LARGE)
+            chunks = body_of(request, LIMITS["bodyBytes"], TOO_LARGE)
             async with received(chunks, folder / name) as path:
                 more, notes = await self._apart(themes.themes_in, path)
         finally:
@@ -260,55 +271,3 @@ class Site:
         name = quote(f"{stem[:60] or 'corpus'}-{ending}")
         headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
         return Response(data, headers=headers, media_type="application/octet-stream")
-
-
-async def _missing(request: Request, rest: str = "") -> None:
-    raise Refusal("There is nothing at this address.", 404)
-
-
-def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        work = asyncio.ensure_future(handler(request, **request.path_params))
-        # Only a request that changes nothing is given up when its asker has gone.
-        watch = asyncio.create_task(_cancel(request, work)) if request.method == "GET" else None
-        try:
-            answer = await work
-        except (asyncio.CancelledError, ClientDisconnect):
-            return _response({"error": "This was cancelled."}, 409)
-        except BaseException as error:  # A panic in Polars is no Exception.
-            refusal = explained(error)
-            return _response({"error": str(refusal)}, refusal.status)
-        finally:
-            if watch:
-                watch.cancel()
-        return answer if isinstance(answer, Response) else _response(answer)
-
-    return endpoint
-
-
-async def _cancel(request: Request, work: "asyncio.Future[Any]") -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-    work.cancel()
-
-
-def _response(value: Any, status: int = 200) -> Response:
-    text = json.dumps(value, allow_nan=False, separators=(",", ":"))
-    return Response(text, status, media_type="application/json")
-
-
-async def _json(request: Request) -> dict[str, Any]:
-    chunks = body_of(request, LIMITS["bodyBytes"], _TOO_LARGE)
-    return json_object(b"".join([chunk async for chunk in chunks]))
-
-
-def _options(request: Request) -> dict[str, Any]:
-    return json_object(request.query_params.get("o", ""))
-
-
-def _number(request: Request, name: str, most: int) -> int | None:
-    if not (text := request.query_params.get(name)):
-        return None
-    if not (re.fullmatch(r"[0-9]{1,12}", text) and 1 <= int(text) <= most):
-        raise Refusal(f"The {name} is {text[:20]!r}. Give a whole number from 1 to {most:,}.")
-    return int(text)

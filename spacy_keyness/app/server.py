@@ -10,13 +10,12 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import uvicorn
 
+from spacy_keyness.app import questions
 from spacy_keyness.app.allowed import allowed, choices_of, names_path
 from spacy_keyness.app.guard import Guard
 from spacy_keyness.app.limits import LIMITS
@@ -48,11 +47,13 @@ def serve(
         name: it for name, it in given.items() if LoadOptions.declared[name].panel == RUNNING
     }
     reading = {name: it for name, it in given.items() if name not in running}
+    questions.running.update({name: it for name, it in running.items() if name != "cache"})
     shelf = Shelf(data_folder())
     with _listening(port) as listener, shelf.in_use():
         start = None if corpus is None else _shelved(shelf, corpus, reading)
         host, key = f"{_LOOPBACK}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
-        site = Site(shelf, Tagging(shelf, install, running), demo, start)
+        tagging = Tagging(shelf, install, running)
+        site = Site(shelf, tagging, demo, start)
         config = uvicorn.Config(
             Guard(site.router(), host, key),
             http="h11",
@@ -78,10 +79,17 @@ def serve(
         sys.setswitchinterval(0.0005)
         announce(address := f"http://{host}/{key}/")
         if browser:
-            _in_background(webbrowser.open, _door(shelf.scratch, address))
-        _in_background(_warm_up)
+            # Some browsers' commands return only when they are closed.
+            door = _door(shelf.scratch, address)
+            threading.Thread(target=webbrowser.open, args=[door], daemon=True).start()
+
+        async def run() -> None:
+            if start is not None:
+                await tagging.refresh(start)
+            await server.serve([listener])
+
         # At its end this cancels every task, and each waits until its process has gone.
-        asyncio.run(server.serve([listener]))
+        asyncio.run(run())
 
 
 def _listening(port: int | None) -> socket.socket:
@@ -100,8 +108,10 @@ def _shelved(shelf: Shelf, corpus: str, reading: dict[str, Any]) -> str:
     path = user_path(corpus).resolve()
     if not corpus or not (path.is_file() or path.is_dir()):
         raise InputError(f"There is no file or folder {corpus}. Check the path.")
-    saved = Corpus.read(path, **reading) if names_saved_corpus(path) else None
-    id = shelf.add(Entry(path.name or str(path), source=str(path)))
+    name, saved = path.name or str(path), None
+    if names_saved_corpus(path):
+        saved = Corpus.read(path, **reading) if reading else questions.Saved.at(path, name).open()
+    id = shelf.add(Entry(name, source=str(path)))
     with shelf.changing(id) as entry:
         # What an option changes in a saved corpus goes into a copy.
         entry.is_saved = saved is not None and not reading
@@ -133,13 +143,3 @@ def _door(folder: Path, address: str) -> str:
     with written_whole(path := folder / "keyness.html", cached=True) as file:
         file.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">'.encode())
     return path.as_uri()
-
-
-def _warm_up() -> None:
-    with suppress(Exception):
-        import_module("spacy_keyness.reporting.explorer")
-        import_module("altair")
-
-
-def _in_background(work: Callable[..., Any], *arguments: Any) -> None:
-    threading.Thread(target=work, args=arguments, daemon=True).start()

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from spacy_keyness.arrays import Floats, Ints, Mask, dense, membership
-from spacy_keyness.running import thread_map
+from spacy_keyness.running import check_wanted, thread_map
 from spacy_keyness.stats.contingency import divide, scatter
 from spacy_keyness.stats.labellings import Labellings, Singles, UnitLabels, shuffle_count
 
@@ -92,6 +92,7 @@ def shuffle(
     def tally(job: int) -> Ints:
         histogram = np.zeros((labellings.shuffles, _LEVELS), dtype=np.int64)
         for block in blocks[job::jobs]:
+            check_wanted()
             # Pooled a block at a time, so that the whole matrix is never copied.
             found = by_term[block]
             pooled = (found @ members).tocsc().tocsr()  # sorts each row, in linear time
