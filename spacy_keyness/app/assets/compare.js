@@ -17,7 +17,8 @@ function firstComparison(corpus) {
   const field = groupingField(corpus) ?? corpus.fields.find(({ name, distinct }) => name === "id" && distinct > 1 && distinct <= FEW_DOCUMENTS);
   if (!field) return { reference: "general" };
   if (field.distinct > 2) return field.kind === "text" ? { by: field.name } : { along: field.name };
-  const [first, second] = field.values.map(([value]) => [condition(field.name, "=", [String(value)])]);
+  // In this order each side has the colour that charts give its group.
+  const [first, second] = valuesInOrder(field).map(([value]) => [condition(field.name, "=", [value])]);
   return field.values[0][1] + field.values[1][1] === corpus.docs ? { where: first } : { where: first, against: second };
 }
 
@@ -57,9 +58,9 @@ function comparisonForm(here, others) {
   const kinds = comparisonKinds(form, here.corpus, others);
   const kind = menu(kinds.map(([name, label]) => [name, label]), comparisonKind(here.options));
   const sides = element("div", "sides");
-  const submit = form.submit("Compare");
   const first = form.row(form.own("kind", labelled("Compare", kind.node), () => ({})), sides);
-  const showKind = () => sides.replaceChildren(...kinds.find(([name]) => name === kind.read())?.[3]() ?? [], submit);
+  const showKind = () => sides.replaceChildren(...kinds.find(([name]) => name === kind.read())?.[3]() ?? []);
+  form.row(form.submit("Compare"));
   kind.node.addEventListener("change", () => {
     form.values = without(form.read(), ["reference"]);
     form.calm();
@@ -79,12 +80,12 @@ function comparisonForm(here, others) {
 
 /** Under a keyword's figures: a few lines of each side, and the ways on. */
 function termDetail(here, o, answer) {
-  return async (place, term, comparison) => {
+  return async (place, term, comparison, table) => {
     const pair = answer.sides[answer.content.comparisons.findIndex(({ group }) => group === comparison.group)];
     const list = pair.flatMap((side, at) => (side ? [{ ...picked(comparison.sides[at], ["name", "colour"]), ...side }] : []));
     const sides = { list: list.map((side) => ({ ...side, o: picked(side.o, TEXT_CHOICES) })), of: picked(o, [...TEXT_CHOICES, ...COMPARING]) };
     await Promise.all(list.map(async (side, at) => {
-      const own = { ...side.o, term: rowTerm(term.term, o) };
+      const own = { ...rowSearch(term, { ...o, ...side.o }), ...picked(side.o, TEXT_CHOICES) };
       const views = TERM_VIEWS.filter(([name]) => ["collocates", "sketch", "trend"].includes(name))
         .filter(([name]) => (name === "trend" ? here.corpus.hasDates : !isPair(own.term)))
         .filter(([name]) => name !== "sketch" || !(o.dictionary || own.term.includes(" ")));
@@ -93,10 +94,16 @@ function termDetail(here, o, answer) {
       const part = element("div", `side-lines side-${at}`, heading);
       place.append(part);
       await waiting(part, "Finding lines…", async () => {
-        const query = { o: { ...own, sample: SAMPLE_LINES }, size: SAMPLE_LINES };
-        const { rows, meta } = await api(corpusPath(side.corpus, "kwic"), { query, signal: here.signal });
+        const ask = (analysis, query) => api(corpusPath(side.corpus, analysis), { query, signal: here.signal });
+        const [{ rows, meta }, themes] = await Promise.all([
+          ask("kwic", { o: { ...own, sample: SAMPLE_LINES }, size: SAMPLE_LINES }),
+          o.dictionary && ask("freq", { o: takenBy("freq", own), size: ALL_ROWS }),
+        ]);
         if (!meta.hits) return heading.append(element("span", "faint", "No lines"));
         heading.append(to("kwic", meta.hits === 1 ? "Its line" : `All ${whole(meta.hits)} lines`), ...views.map((view) => to(...view)));
+        const entries = themes?.rows.find((row) => row.term === term.term)?.entries;
+        if (entries) part.append(element("p", "faint makeup", "Made up of ", isolated(entries)));
+        if (table.kind === "terms" && meta.hits !== term.target) part.append(element("p", "faint makeup", "The count above is of its uses in noun phrases alone."));
         part.append(lineList({ ...here.corpus, id: side.corpus }, own, rows));
       });
     }));
@@ -106,12 +113,15 @@ function termDetail(here, o, answer) {
 /** The explorer of the comparison in the address. Its search, chart and term are kept there too. */
 async function showComparison(here, form, place, hooks = {}) {
   const o = here.options;
+  here.usable();
   const answer = await waiting(place, "Comparing…", () => here.ask("explorer", o), (error) => form.complain(error));
   if (!answer) return;
   const stateIn = () => Object.fromEntries(EXPLORER_STATE.map((name) => [name, here.choices[`x.${name}`]]).filter(([, value]) => value));
   const path = (...rest) => corpusPath(here.corpus.id, ...rest);
   const root = element("div", "explored");
-  const saves = element("div", "actions", saveTable(here, "keywords", { ...o, top: 0 }),
+  const hasOneChart = o.by || answer.content.comparisons[0].tables[0].kind === "terms";
+  const chartName = () => ({ o, chart: hasOneChart ? null : (here.choices["x.chart"] ?? "rates") });
+  const saves = element("div", "actions", saveTable(here, "keywords", o), saveChart(here, "keywords", chartName),
     saveButtons("Save to send on", [["Report", path("report"), () => ({ o })]]));
   const heading = element("div", "heading");
   function showSides({ group }) {
@@ -135,7 +145,6 @@ async function showComparison(here, form, place, hooks = {}) {
     ...hooks,
   });
   here.signal.addEventListener("abort", () => made.close());
-  return made;
 }
 
 async function otherCorpora(here) {

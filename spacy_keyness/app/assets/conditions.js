@@ -4,7 +4,7 @@ const RELATIONS = [["=", "is"], ["!=", "is not"], ["range", "is from"], ["<", "i
 const FEW_VALUES = 12;
 
 const fieldLabel = (name) => (name === "id" ? "document" : name);
-const isOrdered = (field) => field.kind !== "text";
+const isOrdered = (field) => field.kind !== "text" && field.name !== "id";
 
 /** The fields that tell documents apart, with the documents' own names last. */
 const usefulFields = (corpus) =>
@@ -14,6 +14,9 @@ const usefulFields = (corpus) =>
 
 const fieldItems = (corpus, suits = () => true) =>
   usefulFields(corpus).filter(suits).map(({ name }) => [name, fieldLabel(name)]);
+
+const valuesInOrder = ({ kind, values }) =>
+  values.toSorted(([one], [other]) => (kind === "number" && one - other) || one.localeCompare(other, "en", { numeric: true }));
 
 // In a list a comma parts values, so a wildcard stands for one within a value.
 const inList = (value) => value.replaceAll(",", "*");
@@ -45,8 +48,7 @@ function conditionRows(conditions, fields) {
 function valuesControl(field, relation, row) {
   const name = fieldLabel(field.name);
   if (relation.endsWith("=")) {
-    const items = field.values.map(([value, docs]) => [String(value), String(value), docs]);
-    items.sort(([one], [other]) => (field.kind === "number" && one - other) || one.localeCompare(other, "en", { numeric: true }));
+    const items = valuesInOrder(field).map(([value, docs]) => [value, value, docs]);
     const ticks = tickMenu(items, row.values, { label: name, nothing: "choose…", takesTyped: field.distinct > items.length });
     return { node: ticks.node, read: () => (ticks.read().length ? [condition(field.name, relation, ticks.read())] : []) };
   }

@@ -21,7 +21,6 @@ function markedText(rows, { start: starts, end: ends }) {
     if (hit && ends[hit - 1] > start) mark(start, ends[hit - 1]);
     for (; starts[hit] < end; hit++) marks[hit] = mark(starts[hit], ends[hit]);
     made.append(cut(done, end));
-    made.dir = "auto";
     return made;
   });
   return { paragraphs, marks };
@@ -62,7 +61,7 @@ SCREENS.set("show", {
     const isCut = o.dedupe || (o.unit && o.unit !== "document") || o.side;
     const text = element("article", "text");
     for (const paragraph of paragraphs) text.append(paragraph);
-    if (here.corpus.language) text.lang = here.corpus.language;
+    Object.assign(text, { lang: here.corpus.language, dir: here.corpus.direction });
     place.append(element("div", "document", element("aside", "",
       element("dl", "", ...facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", isolated(value))])),
       isCut ? element("p", "faint", "This is as much of it as was counted. ", link(here.to("show", without(o, CUTS)), "", "Show all of it")) : "",

@@ -120,7 +120,7 @@ SCREENS.set("trend", {
     const form = termScreen(here, (form) => [form.field("period", { isQuick: true }), form.field("by", { isQuick: true })]);
     if (!searched(o)) {
       here.place.append(element("p", "lead", "With nothing to search for, these are the terms that rise and fall."));
-      const lead = (row) => here.to("trend", { ...picked(o, [...TERM_CHOICES, ...TEXT_CHOICES, "by", "period"]), term: rowTerm(row.term, o) });
+      const lead = (row) => here.to("trend", { ...rowSearch(row, o), ...picked(o, [...TEXT_CHOICES, "by", "period"]) });
       return showResult(here, form, { lead, size: ALL_ROWS, chart: "first" });
     }
     const lead = (row, { meta }) => {

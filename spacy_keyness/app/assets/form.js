@@ -112,8 +112,10 @@ class Form {
       return element("fieldset", "", element("legend", "", panel), ...fields);
     });
     const changed = [...this.parts].filter(([, { node, read }]) => panels.some((panel) => panel.contains(node)) && Object.values(read()).some(isGiven));
+    const told = (name, value = this.values[name]) =>
+      value === false ? ": no" : ["string", "number"].includes(typeof value) ? `: ${VALUE_LABELS.get(name)?.[value] ?? value}` : "";
     const title = element("span", "", "More choices");
-    if (changed.length) title.append(element("span", "changed", changed.map(([name]) => labelOf(name)).join(" · ")));
+    if (changed.length) title.append(element("span", "changed", changed.map(([name]) => labelOf(name) + told(name)).join(" · ")));
     const apply = submit && element("button", "secondary", submit);
     if (apply) apply.dataset.key = "apply";
     this.node.append(fold(`more-${this.analysis}`, title, element("div", "panels", ...panels), apply));

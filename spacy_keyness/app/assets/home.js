@@ -26,7 +26,7 @@ function dropZone(here) {
   };
   const demo = () => waiting(status, "Getting the demo…", async () => {
     const { id } = await api("corpora", { method: "POST", body: { demo: true }, signal: here.signal });
-    if ((await api(corpusPath(id))).status === "new") await api(corpusPath(id, "tag"), { method: "POST", body: { options: {} } });
+    await startTagging(id, {});
     if (!here.signal.aborted) go(href(id, "texts", { then: href(id, "keywords") }));
   });
   return element("section", "drop",
@@ -58,7 +58,7 @@ function corpusItem(corpus) {
 SCREENS.set("home", {
   async show(here) {
     here.place.append(screenTitle("Bring your texts"),
-      element("p", "lead", "Find their keywords, read them in context, and take tables and figures away. The texts never leave this computer."),
+      element("p", "lead", "Find their keywords and read them in context. The texts never leave this computer."),
       dropZone(here));
     const { corpora } = await api("state", { signal: here.signal });
     if (corpora.length) {

@@ -11,11 +11,9 @@ function listScreen(here, lead, own, omit = []) {
   return form;
 }
 
-/** A row's lines, counted as the row is. A pattern for phrases says nothing of a single word. */
 const rowLines = (here) => (row, { meta }) => {
   const [id, o] = sideOfRow(here, row, meta);
-  const terms = ["ngrams", "phrases"].includes(meta.settings.terms) ? meta.settings.terms : null;
-  return linesAddress(here, [id, o], { term: rowTerm(row.term, o), terms, pattern: row.n > 1 || terms ? o.pattern : null });
+  return href(id, "kwic", { ...rowSearch(row, { ...o, terms: meta.settings.terms }), ...picked(o, TEXT_CHOICES) });
 };
 
 SCREENS.set("freq", {
@@ -25,7 +23,7 @@ SCREENS.set("freq", {
     const form = listScreen(here, "What is most frequent, and how evenly it is spread.", (form) => [
       form.field("terms", { items: termKinds(here.corpus, ["words", "phrases", "ngrams"]), isQuick: true }),
       form.field("attr", { isQuick: true }), form.field("pos"), form.field("stopwords", { isQuick: true }),
-    ], ["top", "by"]);
+    ], ["top"]);
     await showResult(here, form, { lead: rowLines(here) });
   },
 });

@@ -2,8 +2,7 @@
 
 history.scrollRestoration = "manual";
 addEventListener("hashchange", render);
-// Back returns to where the page stood when a link was followed.
-addEventListener("click", ({ target }) => target.closest("a") && history.replaceState({ scrolled: scrollY }, ""), true);
+addEventListener("click", ({ target }) => target.closest("a") && markPlace(), true);
 listenForDrops();
 
 Promise.all([api("state"), loadDeclarations()]).then(

@@ -36,9 +36,11 @@ function sectionTable({ title, columns, muted = [], empty }, lead) {
   for (let at = 0; at < length; at++) {
     body.append(element("tr", muted.includes(at) ? "muted" : "", ...columns.map((column) => {
       const text = column.cells[at] ?? "";
-      const address = column === leading && lead(text);
+      const address = column === leading && lead?.(text);
       const shown = element("bdi", /^█+$/.test(text) ? "bar" : "", text);
-      return element("td", classOf(column), address ? link(address, "", shown) : shown);
+      const content = address ? link(address, "", shown) : shown;
+      if (address) content.dataset.key = `${title}-${at}`;
+      return element("td", classOf(column), content);
     })));
   }
   const table = element("table", "", element("thead", "", head), body);
@@ -61,10 +63,12 @@ function pager(here, { page, total }, size, noun) {
     element("span", "", range), step("Next", page + 1, page < pages), step("Last", pages, page !== pages)), "Pages");
 }
 
-const CHART_LABELS = { all: "All", zipf: "Zipf’s law" };
+const CHART_LABELS = { all: "All four", zipf: "Zipf’s law", z_r: "Averaged" };
 
 /** A chart is drawn once it is in view, and so never holds up the table. */
-function chartPart(here, analysis, o, names) {
+function chartPart(here, analysis, o, offered) {
+  // Several charts in one are too small to start with.
+  const names = offered.toSorted((one, other) => (one === "all") - (other === "all"));
   const place = element("div", "chart");
   let [chart, drawn, turn] = [names.includes(here.choices.chart) ? here.choices.chart : names[0], "", 0];
   const buttons = names.map((name) => button("", () => (here.keep({ chart: (chart = name) }), show()), CHART_LABELS[name] ?? spelledOut(name)));
@@ -96,6 +100,7 @@ async function showResult(here, form, how = {}) {
   const { analysis = here.analysis, o = here.options, size = PAGE_SIZE, lead, names = termNames } = how;
   const place = element("div", "result");
   (how.place ?? here.place).append(place);
+  here.usable();
   const page = Math.max(1, Math.floor(here.choices.page) || 1);
   const answer = await waiting(place, "Counting…", () => here.ask(analysis, o, { page, size }), form ? (error) => form.complain(error) : undefined);
   if (!answer) return;

@@ -41,7 +41,11 @@ const lastVisits = {
   set: (id, tab, address) => sessionStorage.setItem(`${id}/${tab}`, address),
 };
 
+/** Back returns to where the page stood, and to what had the focus. */
+const markPlace = () => history.replaceState({ scrolled: scrollY, focused: document.activeElement?.dataset.key }, "");
+
 function go(address, { replace = false } = {}) {
+  markPlace();
   history[replace || address === location.hash ? "replaceState" : "pushState"](null, "", address);
   return render();
 }
@@ -69,6 +73,16 @@ class Here {
 
   changed(changes) {
     return this.to(this.name, { ...this.choices, page: null, ...changes });
+  }
+
+  /** The same view, for a part of it that `signal` may end sooner. */
+  until(signal) {
+    return Object.assign(Object.create(this), { signal: AbortSignal.any([this.signal, signal]), keep: (changes) => this.keep(changes) });
+  }
+
+  /** The controls work from now on, though the results may be still to come. */
+  usable() {
+    if (!this.signal.aborted) document.body.dataset.state = "usable";
   }
 
   /** Puts choices in the address, without a new step for Back and without drawing again. */
@@ -109,11 +123,11 @@ async function render() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const main = document.getElementById("screen");
-  const [focused, scrolled] = [document.activeElement?.dataset.key, history.state?.scrolled];
-  document.body.dataset.state = "loading";
+  Object.assign(document.body.dataset, { state: "loading", busy: "" });
   const [path, query] = location.hash.slice(1).split(/\?(.*)/s);
   const isSameScreen = path === lastShown;
-  const refocus = () => isSameScreen && focused && document.activeElement === document.body &&
+  const { scrolled, focused = isSameScreen ? document.activeElement?.dataset.key : null } = history.state ?? {};
+  const refocus = () => focused && document.activeElement.matches("body, h1") &&
     main.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   let here;
   try {
@@ -155,6 +169,7 @@ async function render() {
   if (scrolled != null) scrollTo(0, scrolled);
   else if (isSameScreen && focused?.startsWith("page-")) main.querySelector(".result")?.scrollIntoView();
   document.body.dataset.state = "usable";
+  delete document.body.dataset.busy;
 }
 
 function screenTitle(...children) {

@@ -4,7 +4,8 @@ const TERM_VIEWS = [["kwic", "Lines"], ["counts", "Counts"], ["collocates", "Col
 const TEXT_CHOICES = ["where", "containing", "unit", "dedupe", "side"];
 const COMPARING = ["by", "against", "within", "along", "reference", "cluster_by"];
 const WORD_CHOICES = ["attr", "hyphens", "mend", "conflate"];
-const TERM_CHOICES = ["term", "cql", "dictionary", ...WORD_CHOICES, "terms", "pattern", "skip_function_words"];
+const PHRASE_CHOICES = ["terms", "pattern", "skip_function_words"];
+const TERM_CHOICES = ["term", "cql", "dictionary", ...WORD_CHOICES, ...PHRASE_CHOICES];
 const NEARBY = ["near", "left", "right"];
 const EXACT = "term=";
 
@@ -12,8 +13,13 @@ const isPair = (term) => term.includes("→");
 const bareTerm = (term = "") => (term.startsWith(EXACT) ? term.slice(EXACT.length) : term);
 const searched = ({ term, cql, pattern }) => [term ?? cql ?? pattern ?? []].flat().map(bareTerm).join(", ");
 
-/** What finds just the hits that a table's row counts. */
-const rowTerm = (term, o) => (o.dictionary || isPair(term) ? term : EXACT + bareTerm(term));
+/** What finds just the hits that a row counts, of a table that was made with the options `o`. */
+function rowSearch({ term }, o) {
+  const words = picked(o, [...WORD_CHOICES, "dictionary"]);
+  if (o.dictionary || isPair(term)) return { term, ...words };
+  const isPhrase = term.includes(" ") || ["ngrams", "phrases"].includes(o.terms);
+  return { term: EXACT + term, ...words, ...(isPhrase ? picked(o, PHRASE_CHOICES) : {}) };
+}
 
 /** The same term in the same texts, in another of its views. */
 function termAddress(id, screen, choices) {
@@ -65,7 +71,7 @@ function sideBySide(analysis, { list: [first, second], of }) {
 /** The sides of the comparison that the term came from. */
 function sideSwitch(here) {
   const { sides } = here.choices;
-  if (!sides) return "";
+  if (!sides || sides.list.every(({ o }) => !Object.keys(o).length) && sides.list.length < 2) return "";
   const scope = [...TEXT_CHOICES, ...COMPARING];
   const keyOf = (o) => JSON.stringify(scope.map((name) => [o[name] ?? []].flat()));
   const item = (label, corpus, o, className) => {

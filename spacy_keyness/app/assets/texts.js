@@ -10,10 +10,17 @@ const languageItems = (languages) =>
   languages.toSorted((one, other) => other.tagged - one.tagged || one.name.localeCompare(other.name))
     .map(({ code, name, tagged }) => [code, tagged ? name : `${name} (words only)`]);
 
-function previewOf({ docs, isPartial, fields, sample, reading, notes }) {
+/** What the reading chose, where no note says so already, and the notes. */
+const readingNotes = ({ reading = [], notes = [] }) =>
+  noteList([...notes, ...reading.filter((line) => !notes.some((note) => note.includes(line))).map((line) => `${line[0].toUpperCase()}${line.slice(1)}.`)]);
+
+function previewOf(preview) {
+  const { docs, isPartial, sample } = preview;
+  const fields = preview.fields.filter(({ name }) => name !== "id");
+  const empty = "None. Subfolders, a table’s columns and dates in files’ names become fields. Without any, the texts are compared with general language or another corpus.";
   const column = (header, cells, strong) => ({ header, cells, align: "left", strong });
   const columns = [
-    column("field", fields.map(({ name }) => fieldLabel(name)), true),
+    column("field", fields.map(({ name }) => name), true),
     column("kind", fields.map(({ kind }) => kind)),
     column("such as", fields.map(({ examples }) => examples.join(" · "))),
   ];
@@ -23,13 +30,11 @@ function previewOf({ docs, isPartial, fields, sample, reading, notes }) {
     return element("li", "", element("bdi", "faint", id), opening);
   });
   return element("div", "preview",
-    element("div", "heading", element("p", "", `${isPartial ? "The first " : ""}${howMany(docs, "document")}`), ...readingLines(reading)),
-    noteList(notes),
-    element("div", "tables", sectionTable({ title: "Fields to compare by", columns }, () => null),
+    element("h2", "", `${isPartial ? "The first " : ""}${howMany(docs, "document")}`),
+    readingNotes(preview),
+    element("div", "tables", sectionTable({ title: "Fields to compare by", columns, empty }),
       element("section", "table", element("h2", "", "How the texts start"), element("ul", "openings", ...openings))));
 }
-
-const readingLines = (reading) => (reading ?? []).map((line) => element("p", "", plainly(line)));
 
 /** The choices of reading, with a preview that follows them, and the button that tags. */
 async function readingPart(here, place, label) {
@@ -72,6 +77,7 @@ async function readingPart(here, place, label) {
     () => here.signal.aborted || go(here.to("texts"), { replace: true }),
     (error) => (form.calm(), form.complain(error)));
   show(first);
+  if (corpus.error && !corpus.docs && !(first instanceof Refusal)) form.complain(new Refusal(corpus));
 }
 
 /** Follows tagging to its end, and then goes on to the address `then`, if there is one. */
@@ -83,11 +89,11 @@ async function followTagging(here) {
     waiting(here.place, "Stopping…", () => request(`${path}/tag`, { method: "DELETE" }));
   });
   here.place.append(element("p", "lead", "Each word is getting its lemma and its part of speech. This is done once, and goes on if you leave this page."), bar.node);
-  document.body.dataset.state = "tagging";
+  here.usable();
   let { corpus } = here;
   while (corpus.status === "tagging") {
     const { message, done, total } = corpus.progress ?? {};
-    bar.set(`${message || "Starting"}${total ? `: ${Math.floor((100 * done) / total)}%` : "…"}`, done, total);
+    bar.set(`${message || "Starting"}${done && total ? `: ${Math.floor((100 * done) / total)}%` : "…"}`, done, done && total);
     await pause(POLL_MS);
     corpus = await api(path, { signal: here.signal });
   }
@@ -109,21 +115,22 @@ SCREENS.set("texts", {
     const { corpus, place, choices } = here;
     if (corpus.status === "tagging") return place.append(screenTitle("Tagging the texts")), followTagging(here);
     if (corpus.docs && !corpus.error && String(choices.then).startsWith("#/")) return go(choices.then, { replace: true });
-    const failure = corpus.error ? problem(new Refusal({ error: corpus.error })) : "";
     if (!corpus.docs) {
-      place.append(screenTitle("Are the texts read rightly?"),
-        element("p", "lead", "Look over the documents and their fields below, change what is amiss, and then tag them."), failure);
+      place.append(screenTitle("Check how the texts were read"),
+        element("p", "lead", "Look over the documents and their fields below, change what is amiss, and then tag them."));
       return readingPart(here, place, "Tag the texts");
     }
-    place.append(element("div", "above", screenTitle("The texts"), link(here.to("keywords"), "primary", "Find keywords")), failure);
-    const answer = await showResult(here, null, { analysis: "info", o: {}, size: ALL_ROWS, chart: "none" });
-    const told = [...(corpus.reading ?? []), ...(corpus.notes ?? [])].filter((line) => !answer?.notes.includes(line));
-    place.querySelector(".result .above")?.after(noteList(told));
-    const parts = element("div", "sources", documentList(here));
-    place.append(parts);
+    place.append(element("div", "above", screenTitle("The texts"), link(here.to("keywords"), "primary", "Find keywords")), corpus.error ? problem(new Refusal(corpus)) : "");
+    const body = ({ view: { sections: [fields, ...copies] } }) =>
+      element("div", "tables", ...[{ ...fields, title: "Fields to compare by" }, ...copies].map((section) => sectionTable(section)));
+    const answer = await showResult(here, null, { analysis: "info", o: {}, size: ALL_ROWS, chart: "none", body });
+    const notes = (corpus.notes ?? []).filter((line) => !answer?.notes.includes(line));
+    place.querySelector(".result .above")?.after(readingNotes({ ...corpus, notes }));
+    const parts = place.querySelector(".sources") ?? place.appendChild(element("div", "sources"));
+    parts.prepend(documentList(here));
     if (!corpus.canRetag) return;
     const again = fold("reading", "Change how the texts are read");
     again.addEventListener("toggle", () => again.open && again.children.length === 1 && readingPart(here, again, "Tag them again"));
-    parts.append(again);
+    parts.prepend(again);
   },
 });

@@ -93,7 +93,8 @@ function themeCard({ name, entries }, change) {
 
 const MOST_ENTRIES_SHOWN = 200;
 
-function themeEditor(here, themes, onChange) {
+/** Each change is saved through `around(save)`, so that the test of the themes can start afresh. */
+function themeEditor(themes, around) {
   const [cards, status, files] = [element("div", "themes"), element("div", "status"), element("span")];
   status.setAttribute("role", "status");
   const show = () => {
@@ -103,7 +104,7 @@ function themeEditor(here, themes, onChange) {
   async function change(cause, edit, { focus, said = "", undo } = {}) {
     for (const old of made.querySelectorAll(".problem")) old.remove();
     try {
-      await themes.change(edit);
+      await around(() => themes.change(edit));
     } catch (error) {
       return cause.append(problem(error));
     }
@@ -112,7 +113,6 @@ function themeEditor(here, themes, onChange) {
     status.replaceChildren(said, " ", back);
     show();
     made.querySelector(`[data-key="${CSS.escape(focus)}"]`)?.focus();
-    onChange();
   }
   const fresh = entryForm("Name of a new theme", "name of a new theme", "Add a theme", "new-theme", (name, form) => {
     form.reset();
@@ -120,8 +120,8 @@ function themeEditor(here, themes, onChange) {
   });
   const load = filePicker("Load a dictionary file", "plain", ([{ file }]) => waiting(status, "Loading…", async () => {
     const before = (await api(themes.path)).themes;
-    await request(`${themes.path}/upload`, { method: "POST", query: { name: file.name }, body: file });
-    await change(status, () => {}, { said: `Loaded ${file.name}.`, undo: (list) => list.splice(0, Infinity, ...before) });
+    const { notes } = await api(`${themes.path}/upload`, { method: "POST", query: { name: file.name }, body: file });
+    await change(status, () => {}, { said: [`Loaded ${file.name}.`, ...notes].join(" "), undo: (list) => list.splice(0, Infinity, ...before) });
   }));
   const made = element("div", "", element("div", "above", fresh, element("div", "actions", load, files)), status, cards);
   show();
@@ -144,21 +144,20 @@ SCREENS.set("themes", {
     const [others, themes] = await Promise.all([otherCorpora(here), Themes.of(here)]);
     const form = comparisonForm(here, others);
     const tested = element("section", "", element("h2", "", "The themes, tested"), form.node, element("div"));
-    let shown;
+    let testing;
     async function test() {
-      const place = element("div", "result");
+      testing?.abort();
+      const [place, run] = [element("div", "result"), here.until((testing = new AbortController()).signal)];
       tested.lastChild.replaceWith(place);
       tested.hidden = !themes.list.some(({ entries }) => entries.length);
-      shown?.then((old) => old?.close());
       form.calm();
       if (tested.hidden) return;
-      const current = { complain: (error) => place.isConnected && form.complain(error) };
-      if (comparisonKind(here.options)) return (shown = showComparison(here, current, place));
+      if (comparisonKind(here.options)) return showComparison(run, form, place);
       const o = { dictionary: true };
       place.append(element("p", "lead", "Choose two sides to test them. Until then, here are their counts."));
-      await showResult(here, current, { analysis: "freq", o, place, size: ALL_ROWS, lead: (row) => here.to("kwic", { term: row.term, ...o }) });
+      await showResult(run, form, { analysis: "freq", o, place, size: ALL_ROWS, lead: (row) => here.to("kwic", { term: row.term, ...o }) });
     }
-    here.place.append(themeEditor(here, themes, test), tested);
+    here.place.append(themeEditor(themes, (save) => (testing.abort(), save().finally(() => void test()))), tested);
     await test();
   },
 });

@@ -61,7 +61,7 @@ const valueLabel = (name, value) => VALUE_LABELS.get(name)?.[value] ?? spelledOu
 const howMany = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sizeOf = ({ words, docs }) => `${howMany(words, "word")} in ${howMany(docs, "document")}`;
 
-const FLAG = /(?<![\w-])(?:--(no-)?([a-z]+(?:-[a-z]+)*)|-(n)\b)(?: (lower|lemma|text|sentence|paragraph|phrases|ngrams|relations|g2|tokens|\d+)\b| [A-Z]+\b)?/g;
+const FLAG = /(?<![\w-])(?:--(no-)?([a-z]+(?:-[a-z]+)*)|-(n)\b)(?: (lower|lemma|text|words|sentence|paragraph|phrases|ngrams|relations|g2|tokens|\d+)\b| [A-Z]+\b|(?<=--lang) [a-z]{2}\b)?/g;
 const ONLY_IN_A_TERMINAL = /--top 0|--format|(?<![\w-])-o |give kwic|^\s*keyness \w+ CORPUS/;
 const flagName = ([, , long, short]) => (long ?? short).replaceAll("-", "_");
 const isOptionName = (name) => LABELS.has(name) || [...declared.values()].some((options) => options.has(name));
@@ -76,7 +76,7 @@ const plainly = (text) =>
     const name = flagName(found);
     if (!isOptionName(name)) return all;
     return `“${labelOf(name)}${value ? `: ${valueLabel(name, value)}` : ""}”${no ? " switched off" : ""}`;
-  });
+  }).replace(/\bPass “/g, "Choose “");
 
 /** A list that was wrapped for a terminal is one line again. */
 const plainLines = (lines) =>

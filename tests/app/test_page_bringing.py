@@ -1,0 +1,68 @@
+"""From dropped files to a corpus and back to none, in a browser."""
+
+import polars as pl
+from browsing import visiting
+from serving import Served
+
+MARKUP = "<img/src=x/onerror=alert(1)>"
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_a_table_is_dropped_tagged_parsed_and_removed(browser, tmp_path):
+    reviews = [f"😀 They raised the price by {n}. </script>{MARKUP} We like it." for n in range(8)]
+    table = pl.DataFrame(
+        {
+            "praise": reviews,
+            "blame": [text.replace("like", "hate") for text in reviews],
+            "shop": [MARKUP, "Smith, Jones"] * 4,
+        }
+    )
+    with Served(tmp_path / "data") as served, visiting(browser, served.url) as visit:
+        page = visit.open()
+        page.evaluate(DROP, ["<b>shops.csv", table.write_csv()])
+        page.wait_for_selector(".faulty")
+        assert "Column of text" in visit.text("main .problem")
+        visit.field("Column of text").select_option("praise")
+        page.wait_for_selector(".preview")
+        assert "8 documents" in visit.text(".preview") and MARKUP in visit.text(".preview table")
+
+        page.get_by_text("More choices").click()
+        visit.field("Keep headers and markup").check()
+        page.get_by_role("button", name="Tag the texts").click()
+        visit.press("Cancel")
+        assert visit.field("Column of text").input_value() == "praise"
+        visit.press("Tag the texts")
+        visit.follow("Find keywords")
+        assert visit.text("#corpus-name") == "<b>shops"
+        assert {"shop=" + MARKUP, MARKUP} & set(visit.texts(".heading strong"))
+
+        visit.follow("Search")
+        page.keyboard.type("price\n")
+        visit.settled()
+        visit.follow("Sketch")
+        visit.press("Parse the texts")
+        visit.follow("raise")
+        assert "8 hits" in visit.text(".heading")
+        page.locator(".line").first.click()
+        visit.settled()
+        assert visit.texts("mark") == ["raised the price"]
+        assert visit.texts(".text p") == reviews[:1]
+        assert not page.locator("main img, main script, #top b").count()
+
+        page = visit.open()
+        visit.press("Remove <b>shops")
+        visit.press("Cancel")
+        assert len(served.get("api/state").json["corpora"]) == 1
+        visit.press("Remove <b>shops")
+        visit.press("Remove", within="dialog")
+        page.wait_for_selector(".corpora", state="detached")
+        assert served.get("api/state").json["corpora"] == []
+
+        served.stop()
+        visit.press("Try the demo")
+        assert "has stopped" in visit.text("#stopped")
+        visit.expect_refusals()
