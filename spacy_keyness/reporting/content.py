@@ -94,8 +94,7 @@ def _table(listing: Listing, columns: list[str], labels: int) -> dict[str, Any]:
         layouts = {shape: plane.layout(x, y, wanted, size) for shape, size in _SIZES.items()}
         across, up = (pl.Series(at).round_sig_figs(4).to_list() for at in plane.placed(x, y))
         notes = [compared.note(name), *[STRIP_NOTE] * plane.has_strip(x, y)]
-        note = " ".join(notes + compared.untested_note)
-        charts[name] = {"x": across, "y": up, "note": note, **layouts}
+        charts[name] = {"x": across, "y": up, "note": " ".join(notes), **layouts}
     leans = drawable(compared.scores(rows))
     cells = rows.with_columns(
         side=sides.head(len(rows)),
@@ -108,6 +107,7 @@ def _table(listing: Listing, columns: list[str], labels: int) -> dict[str, Any]:
         "kind": about["terms"],
         "name": table_name(about["terms"]),
         "scoreTitle": compared.measure_name,
+        "caveats": compared.caveats,
         "unit": compared.unit,
         "significant": about["significant"],
         "held": held_note(listing, len(rows)),
@@ -132,6 +132,8 @@ def held_note(listing: Listing, count: int) -> str:
     """What a table holds, if it has only its first `count` rows."""
     about, noun = listing.about, table_name(listing.about["terms"]).lower()
     if count >= len(listing.ranked):
+        if count < about["candidates"]:
+            return f"The options leave {count:,} of the {about['candidates']:,} ranked {noun}."
         least = f" that occur at least {about['min_count']} times" * (about["min_count"] > 1)
         return f"This page holds all the {noun}{least}."
     which = "the most distinctive"

@@ -13,8 +13,6 @@ from spacy_keyness.analyses.keywords.analysis import (
 from spacy_keyness.analyses.run import Run
 from spacy_keyness.compare.options import Selection
 from spacy_keyness.output.result import Result
-from spacy_keyness.reporting.content import content_of
-from spacy_keyness.reporting.listings import listings_of
 from spacy_keyness.reporting.spellings import Spellings
 
 SCRIPTS = ("base.js", "terms.js", "charts.js", "table.js", "detail.js", "explorer.js")
@@ -33,6 +31,10 @@ def explorer_content(options: KeywordsOptions) -> tuple[dict[str, Any], Result[K
     with Run(keywords.__name__, options) as run:
         comparison = comparison_of(run, options)
         every = keywords_result(run, comparison, replace(options.part(Selection), top=0))
+    # Altair loads here, so that nobody who wants only the scripts waits for it.
+    from spacy_keyness.reporting.content import content_of
+    from spacy_keyness.reporting.listings import listings_of
+
     meta = every.meta
     if len(groups := meta.get("groups", [])) > MOST_GROUPS:
         largest = sorted(groups, key=lambda group: -(group["target_words"] or 0))[:MOST_GROUPS]

@@ -54,7 +54,7 @@ def listings_of(
         # Only the chosen rows need the names that people read.
         ranked = rows_of_table(own, about, meta | {"attr": ""}).with_row_index("rank")
         tested = compared.as_tested(ranked)
-        rows = tested[_choose(tested, compared, room, most_significant)]
+        rows = tested[_choose(tested, compared, room, most_significant * compared.tested)]
         rows = rows.with_columns(
             name=shown_terms(rows, meta["attr"]), inflected=spellings.of(rows["term"])
         )

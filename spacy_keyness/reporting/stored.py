@@ -55,7 +55,7 @@ class Extent:
 class Stored:
     def __init__(self, findings: Findings, curves: Sequence[dict[str, Any]]) -> None:
         self._findings, meta = findings, findings.result.meta
-        self._content = content_of(meta, findings.listings) | {
+        self._content: dict[str, Any] = content_of(meta, findings.listings) | {
             "hasExcerpts": findings.excerpts,
             "curves": list(curves),
             "otherWords": _other_words(findings),

@@ -62,6 +62,7 @@ def cards(findings: Findings, extent: Extent) -> list[dict[str, Any]]:
                     "title": table_name(listing.about["terms"])
                     + ("" if listing.compared.measure in LABELS else ", by cohesion"),
                     "table": table,
+                    "caveats": listing.compared.caveats if sides[side]["docs"] is None else (),
                     "terms": _leading(listing, extent, side, most),
                 }
                 for table, listing in enumerate(listings)

@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
 from spacy.tokens import Doc
@@ -8,9 +9,9 @@ from spacy.vocab import Vocab
 import spacy_keyness as sk
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a file. The test fails if the page complains, or asks for anything else."""
+@contextmanager
+def watched(browser):
+    """Opens files. It fails if a page complains, or asks for anything else."""
     context, troubles = browser.new_context(offline=True), []
     context.set_default_timeout(15_000)
 
@@ -28,6 +29,19 @@ def visit(browser):
     yield opened
     context.close()
     assert troubles == []
+
+
+@pytest.fixture
+def visit(browser):
+    with watched(browser) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def visit_once(browser):
+    """For a page that several tests use, since opening one is slow."""
+    with watched(browser) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import math
 import pickle
 from xml.etree import ElementTree
 
+import altair as alt
 import numpy as np
 import pytest
 import vl_convert
@@ -230,3 +231,59 @@ def test_unknown_files_and_charts_are_refused(keyness, tmp_path):
 def test_a_chart_names_its_controls(sotu, options, said):
     chart = sk.keywords(sotu, terms="words", top=3, **options).plot()
     assert said in " ".join(texts(drawn(chart)))
+
+
+def colours_in(spec):
+    """Each key's colours, and each panel's first colour under its title."""
+    found = {}
+    for panel in spec.get("concat", [spec]):
+        if "concat" in panel:
+            found |= colours_in(panel)
+        for layer in panel.get("layer", [panel]):
+            if scale := layer.get("encoding", {}).get("color", {}).get("scale"):
+                found |= dict(zip(scale["domain"], scale["range"], strict=True))
+                found.setdefault(panel.get("title", {}).get("text"), scale["range"][0])
+    return found
+
+
+def test_a_group_has_one_colour_in_every_analysis(nouns):
+    """Of nine groups, the first is the smallest, and the second never uses the term."""
+    fields = [{"who": f"g{at // 2}", "date": f"200{at % 2}-01-01"} for at in range(18)]
+    words = [["cut" if at // 2 == 1 else "tax", f"w{at // 2}", "x"] * (9 + at) for at in range(18)]
+    corpus = nouns(words, fields)
+    for result, name in (
+        (sk.keywords(corpus, by="who", terms="words"), "More in g4"),
+        (sk.freq(corpus, by="who", terms="words"), "Words: g4"),
+        (sk.collocates(corpus, "tax", by="who"), "g4"),
+        (sk.trend(corpus, "tax", by="who"), "g4"),
+    ):
+        with alt.utils.schemapi.debug_mode(False):
+            assert colours_in(result.plot().to_dict(validate=False))[name] == "#009E73"
+
+
+def test_a_chart_speaks_of_a_strip_only_if_it_has_one():
+    for other, has_strip in (({"a": 9, "b": 5}, False), ({"a": 9}, True)):
+        title = sk.keywords({"a": 5, "b": 9}, other).plot("rates").title
+        assert ("strip" in " ".join(title.subtitle)) == has_strip
+
+
+def test_a_chart_draws_in_a_notebook_with_no_network():
+    chart = sk.freq({"tax": 5}).plot().properties(title="Mine")
+    (svg,) = chart._repr_mimebundle_().values()
+    assert {"Mine", "tax"} <= set(texts(ElementTree.fromstring(svg)))
+    assert alt.renderers.active == "default"
+    assert "text/html" in alt.Chart().mark_point()._repr_mimebundle_()
+    with alt.renderers.enable("json"):
+        assert "application/json" in chart._repr_mimebundle_()[0]
+
+
+def test_vega_is_bundled_once_and_again_if_its_file_is_damaged(tmp_path, monkeypatch):
+    from spacy_keyness.output.charts.page import vega_script
+
+    made = iter(["first", "second"])
+    monkeypatch.setenv("KEYNESS_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(vl_convert, "javascript_bundle", lambda: next(made))
+    assert all(vega_script.__wrapped__().endswith("first") for _ in range(2))
+    (kept,) = tmp_path.iterdir()
+    kept.write_bytes(kept.read_bytes()[:-3])
+    assert vega_script.__wrapped__().endswith("second")

@@ -171,6 +171,21 @@ def test_texts_that_swell_in_a_page_and_many_groups_stay_under_5_mb(nouns, tmp_p
     assert_counts_have_lines(content_of(path))
 
 
+def test_the_end_of_the_ranking_is_in_its_card_though_it_could_be_chance(nouns, tmp_path):
+    rng, documents = random.Random(0), []
+    for at in range(24):
+        words = [f"f{rng.randrange(60)}" for _ in range(900)] + ["burst"] * 200 * (at == 12)
+        words += [f"w{rng.randrange(60)}" for _ in range(200 * (at >= 12))]
+        documents.append(rng.sample(words, len(words)))
+    corpus = nouns(documents, [{"side": "ab"[at >= 12]} for at in range(24)])
+    sk.report(corpus, by="side", terms="words", output=tmp_path / "page.html")
+    card = re.search(
+        "card side-1.*?</article>", (tmp_path / "page.html").read_text("utf-8"), re.DOTALL
+    )
+    terms = re.findall('class="term( unsure)?".*?<bdi>(.*?)<', card[0])
+    assert [name for unsure, name in terms if unsure] == ["burst"] and len(terms) == 12
+
+
 def test_the_methods_give_the_settings_and_versions(party_report, parties):
     methods = re.search(r'id="paragraph".*?>(.*?)</p>', party_report.read_text("utf-8"))[1]
     for fact in (

@@ -220,10 +220,21 @@ def test_general_language_and_a_tiny_text(visit, tmp_path):
     page = visit(tmp_path / "tiny.html")
     expect(page.locator(".verdict")).to_contain_text("not tested")
     expect(page.locator(".significant")).to_be_hidden()
+    expect(page.locator(".plot svg")).not_to_contain_text("More in")
     page.fill(".search", "black cat")
     expect(page.locator(".lines .line")).to_have_count(2)
     expect(page.locator(".charts button:visible")).to_have_text(["Bars"])
     expect(page.locator(".trend")).to_be_hidden()
+
+
+def test_against_general_language_labels_claim_only_what_was_compared(visit, tmp_path):
+    sk.report(["The black cat saw a black cat."], measure="g2", output=tmp_path / "tiny.html")
+    page = visit(tmp_path / "tiny.html")
+    expect(page.locator(".card.side-1")).to_contain_text("Only words that the text uses")
+    expect(page.locator(".plot")).to_contain_text("More in general English")
+    page.get_by_role("button", name="Phrases").click()
+    expect(page.locator(".plot")).to_contain_text("Cohesion")
+    expect(page.locator(".plot")).not_to_contain_text("More in")
 
 
 def test_a_table_with_no_terms(visit, tmp_path):

@@ -69,7 +69,7 @@ def bars(result: Result[KeywordsMeta]) -> Chart:
         if len(shown):
             panel = bar_panel(data(shown), compared.score_title, compared.key, 340)
             notes += not_significant(rows[shown["point"]], meta["settings"]["alpha"], "Grey")
-            notes += compared.untested_note
+            notes += compared.caveats
         panels.append((table_name(table["terms"]), panel))
     chart = side_by_side(panels, anchor="middle")
     if len({compared.has_reference for _, compared, _ in tables}) > 1:
@@ -103,7 +103,7 @@ def _scatter(result: Result[KeywordsMeta], chart: str) -> Chart:
             panel = compared.plane(chart).drawn(points, labelled, key)
             notes += [compared.note(chart)] * (chart == "rates" or compared.has_reference)
             has_strip = compared.plane(chart).has_strip(*(points[at].to_numpy() for at in "xy"))
-            notes += [STRIP_NOTE] * has_strip + compared.untested_note
+            notes += [STRIP_NOTE] * has_strip + [*compared.caveats]
         panels.append((title, panel))
     if not panels:
         raise InputError(f"These phrases have no reference for the {chart} chart. Choose bars.")

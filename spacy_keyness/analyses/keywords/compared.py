@@ -33,6 +33,8 @@ class Compared:
     """What the rates are per million of."""
     untested: int | None = None
     """The side, if any, whose excess the test cannot judge."""
+    caveats: tuple[str, ...] = ()
+    """On the end of the ranking at which a list has more."""
 
     @classmethod
     def of(cls, table: TableMeta, meta: KeywordsMeta) -> "Compared":
@@ -49,7 +51,16 @@ class Compared:
             unit = "pairs" if table["terms"] == "relations" else "matches of the same length"
         untested = int(meta["target_docs"] is not None) if meta["test"] == "scatter" else None
         tested = table["significant"] is not None
-        return cls(target, reference, table["measure"], tested, colours, unit, untested)
+        caveats = [_LIST_END] * (untested is not None and tested)
+        is_general = None in (meta["target_words"], meta["reference_words"])
+        if is_general and table["measure"] in MEASURES:
+            often = "" if table["min_count"] == 1 else f" at least {table['min_count']} times"
+            caveats.append(
+                f"Only words that the text uses{often} are ranked: others may be more underused."
+            )
+        return cls(
+            target, reference, table["measure"], tested, colours, unit, untested, tuple(caveats)
+        )
 
     @property
     def has_reference(self) -> bool:
@@ -99,10 +110,6 @@ class Compared:
             return rows
         is_tested = pl.when(self._leans(rows) != self.untested)
         return rows.with_columns(is_tested.then(pl.col("q", "significant")).name.keep())
-
-    @property
-    def untested_note(self) -> list[str]:
-        return [_LIST_END] * (self.untested is not None and self.tested)
 
     def sides(self, rows: pl.DataFrame) -> pl.Series:
         """As `_leans`, and 2 where it may be chance."""

@@ -71,16 +71,17 @@ function explorerChart(state, change, pick, hooks) {
     const [width, height] = content.sizes[shape()];
     const sided = withSides({ spec, named }, content, comparison);
     keys = sided.named;
+    const explain = (text) => (caption.textContent = [text, ...table.caveats].join(" "));
     if (name === "bars") {
       const rows = bars();
       const ends = rows.some((row) => row.value < 0) ? "ends" : "top";
-      caption.textContent = !rows.length ? "No term to draw."
-        : `The ${ends} of the ranking${state.listed.length < state.terms.length ? " of the terms listed" : ""}. Choose one to read on.`;
+      const which = state.listed.length < state.terms.length ? " of the terms listed" : "";
+      explain(rows.length ? `The ${ends} of the ranking${which}. Choose one to read on.` : "No term to draw.");
       return draw(place, rows.length ? { ...sided.spec, width, datasets: { bars: rows } } : null);
     }
     const [numbers, layout] = [plotted(), table.charts[name][shape()]];
     const isPlotted = new Set(numbers);
-    caption.textContent = `${table.charts[name].note} Choose a point to read on.`;
+    explain(`${table.charts[name].note} Choose a point to read on.`);
     if (numbers[0] >= state.terms.length) caption.append(" Some points stand for terms that the page has no room for.");
     const names = layout.names.filter((row) => isPlotted.has(row.point));
     const datasets = { ...layout, names, points: numbers.map(pointAt), marked: rings() };

@@ -50,8 +50,8 @@ function explorerDetail(state, hooks, goBack) {
     }
     if (term.q !== null) {
       const share = term.q < 0.001 ? "under 0.1%" : `about ${(term.q * 100).toFixed(term.q < 0.1 ? 1 : 0)}%`;
-      const q = probability(term.q).replace("<", "< ").replace(/^(?!<)/, "= ");
-      parts.push(`q ${q}: of the terms with evidence this strong, ${share} are expected to be chance findings.`);
+      const q = probability(term.q).replace("<", "<\u00a0").replace(/^(?!<)/, "=\u00a0");
+      parts.push(`q\u00a0${q}: of the terms with evidence this strong, ${share} are expected to be chance findings.`);
     }
     return parts.join(" ");
   }
@@ -70,7 +70,7 @@ function explorerDetail(state, hooks, goBack) {
         (isBound ? "≤ " : "") + decimal(rate),
         ...(hasDocuments ? [documents === null ? "–" : `${whole(documents)} of ${whole(side.docs)}`] : []),
       ];
-      return element("tr", `side-${number}`, element("th", "", isolated(side.name)), ...cells.map((text) => element("td", "", text)));
+      return element("tr", `side-${number}`, element("th", "", element("span", "name", isolated(side.name))), ...cells.map((text) => element("td", "", text)));
     });
     counts.replaceChildren(
       element("thead", "", element("tr", "", ...headers.map((text) => element("th", "", text)))),
@@ -88,8 +88,9 @@ function explorerDetail(state, hooks, goBack) {
     more.replaceWith((more = element("div", "more")));
     if (!term) return null;
     title.replaceChildren(isolated(term.name));
-    const counted = term.term.toLowerCase() === term.name.toLowerCase() ? [] : ["Counted as “", isolated(term.term), term.pattern ? "” · " : "”"];
-    countedAs.replaceChildren(...counted, term.pattern ?? "");
+    const pattern = term.pattern && !term.name.includes(`(${term.pattern})`) ? term.pattern : "";
+    const isPlain = term.term.toLowerCase() === term.name.toLowerCase();
+    countedAs.replaceChildren(...(isPlain ? [] : ["Counted as “", isolated(term.term), pattern ? "” · " : "”"]), pattern);
     verdict.replaceChildren(...effectOf(term), verdictOf(term));
     evidence.textContent = evidenceOf(term);
     showCounts(term);

@@ -33,7 +33,7 @@ function linesOf(term, { sides }, uses, isNarrow) {
     const [held, count] = [uses[number].lines ?? [], term[ROLES[number]]];
     const which = !count ? "no occurrence"
       : held.length < count ? `a random ${whole(held.length)} of ${whole(count)}`
-      : count === 1 ? "the one occurrence" : `all ${whole(count)} occurrences`;
+      : count === 1 ? "the one occurrence" : count === 2 ? "both occurrences" : `all ${whole(count)} occurrences`;
     const lines = held.map(([source, left, match, right], at) =>
       concordanceLine({ left, match, right, source: content.sources[source] }, { first: !at, expanded: isNarrow }));
     const title = element("span", "", "In ", isolated(side.name));
@@ -91,7 +91,7 @@ function showUses(place, term, comparison, table) {
   const [rows, trend] = [trendRows(comparison, uses), element("div", "chart")];
   place.append(
     ...entriesOf(term, comparison, uses),
-    ...linesOf(term, comparison, uses, width < 420),
+    ...linesOf(term, comparison, uses, width < 370),
     ...collocatesOf(term, comparison, uses),
     ...sketchOf(term, comparison, uses),
     ...part("trend", "Over time", "", rows.length ? [trend, element("p", "faint", content.trendNote)] : []),
