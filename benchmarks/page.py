@@ -44,13 +44,13 @@ def page(bench):
                 tab.goto(server.stdout.readline(), wait_until="commit")
                 tab.wait_for_selector("body[data-state=usable]")
                 row("From the command to a usable page", [time.perf_counter() - start], 2)
-                tab.wait_for_selector(KEYWORDS)
+                tab.wait_for_selector(KEYWORDS, timeout=120_000)
                 bench.row("and to its first keywords", f"{time.perf_counter() - start:.2f} s")
                 corpus = tab.evaluate("location.hash").split("/")[1]
 
                 def visit(screen, selector, **choices):
                     address = f"#/{corpus}/{screen}?{urlencode(choices)}"
-                    tab.wait_for_load_state("networkidle")
+                    tab.wait_for_selector("body:not([data-busy])")
                     return tab.evaluate(VISIT, [address, selector])
 
                 years = (1900, 1930, 1960)

@@ -138,4 +138,4 @@ def _is_plain(known: Option, value: Any) -> bool:
             return isinstance(value, str)  # It is looked up, and never opened.
         case _, list():
             return all(isinstance(it, str) for it in value)
-    return isinstance(value, str | int | float)
+    return isinstance(value, str) or (isinstance(value, int | float) and abs(value) <= 2**53)

@@ -26,6 +26,7 @@ from spacy_keyness.errors import InputError, KeynessError
 from spacy_keyness.read.types import Fields, TextDocument
 from spacy_keyness.text.guessing import guess_language
 from spacy_keyness.text.languages import UNKNOWN, direction
+from spacy_keyness.text.normalise import unsegmented
 
 _MOST_VALUES, _EXAMPLES, _SAMPLES, _SAMPLE_CHARACTERS = 200, 5, 5, 600
 _PREVIEW_SECONDS = 4
@@ -91,6 +92,7 @@ def preview_of(source: Path, given: dict[str, Any]) -> dict[str, Any]:
     rows: list[Fields] = []
     sample: list[dict[str, str]] = []
     words: Counter[str] = Counter()
+    scripts = Counter({UNKNOWN: 0})
     try:
         preview["columns"] = _columns(source, options)
         deadline = time.monotonic() + _PREVIEW_SECONDS
@@ -101,7 +103,9 @@ def preview_of(source: Path, given: dict[str, Any]) -> dict[str, Any]:
                 if len(rows) <= _SAMPLES:
                     sample.append({"id": fields["id"], "text": text[:_SAMPLE_CHARACTERS]})
                 if len(rows) <= 200:
-                    words.update(re.findall(r"\w+", text[:5_000].lower()))
+                    words.update(re.findall(r"\w+", start := text[:5_000].lower()))
+                    found = unsegmented(start, UNKNOWN)
+                    scripts[found.lang if found else UNKNOWN] += len(start)
                 if time.monotonic() > deadline:
                     preview["isPartial"] = True
                     break
@@ -109,7 +113,9 @@ def preview_of(source: Path, given: dict[str, Any]) -> dict[str, Any]:
         return preview | {"error": str(error)}
     names = dict.fromkeys(name for row in rows for name in row)
     table = pl.DataFrame(rows, dict.fromkeys(names, pl.String))
-    language = guess_language(words)
+    # Text without spaces has no words to go by.
+    if (language := scripts.most_common(1)[0][0]) == UNKNOWN:
+        language = guess_language(words)
     return preview | {
         "docs": len(rows),
         "fields": _fields(table),

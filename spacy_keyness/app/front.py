@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from jinja2 import Template
+
 from spacy_keyness.reporting.explorer import SCRIPTS, STYLES
 
 _HEAD = """<meta charset="utf-8">
@@ -17,8 +19,6 @@ def _text(package: str, name: str) -> str:
 
 
 def page() -> str:
-    from jinja2 import Template
-
     return Template(_text("app", "index.html")).render(head=_HEAD, scripts=_SCRIPTS)
 
 
@@ -26,9 +26,3 @@ def joined(suffix: str) -> str:
     names = [("reporting", name) for name in (*SCRIPTS, *STYLES)]
     names += [("app", name) for name in _text("app", "order.txt").split()]
     return "\n".join(_text(package, name) for package, name in names if name.endswith(suffix))
-
-
-def vega() -> str:
-    from spacy_keyness.output.charts.page import vega_script
-
-    return vega_script()

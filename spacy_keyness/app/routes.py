@@ -32,6 +32,7 @@ from spacy_keyness.app.shelf import Entry, Shelf
 from spacy_keyness.app.tagging import Tagging
 from spacy_keyness.app.uploads import Uploads, body_of, files_in, parts_of, received
 from spacy_keyness.errors import KeynessError, check_choice
+from spacy_keyness.output.charts.page import vega_script
 
 _FORMATS = ("xlsx", "csv", "png", "svg", "pdf")
 _PROCESSES_AT_ONCE = 3
@@ -92,7 +93,7 @@ class Site:
         return Response(await asyncio.to_thread(front.joined, f".{suffix}"), media_type=kind)
 
     async def vega(self, request: Request) -> Response:
-        self._vega = self._vega or asyncio.ensure_future(self._apart(front.vega))
+        self._vega = self._vega or asyncio.ensure_future(self._apart(vega_script))
         return Response(await asyncio.shield(self._vega), media_type="text/javascript")
 
     async def state(self, request: Request) -> Any:
@@ -123,7 +124,7 @@ class Site:
             "notes": entry.notes,
         }
 
-    async def corpus(self, request: Request, id: str) -> Any:
+    async def corpus(self, request: Request | None, id: str) -> Any:
         await self._tagging.refresh(id)
         about = self._listed(id)
         if not self._shelf.saved(id):

@@ -86,7 +86,11 @@ def serve(
         async def run() -> None:
             if start is not None:
                 await tagging.refresh(start)
+            # The page will ask for this first.
+            early = [site.corpus(None, start)] if start else []
+            described = asyncio.gather(*early, return_exceptions=True)
             await server.serve([listener])
+            described.cancel()
 
         # At its end this cancels every task, and each waits until its process has gone.
         asyncio.run(run())

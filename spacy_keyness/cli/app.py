@@ -21,7 +21,7 @@ def build_app(only: str | None = None) -> typer.Typer:
     shared = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings=shared)
     app.callback()(_main)
-    names = [*commands(), "open"]
+    names = ["open", *commands()]
     for name in [only] if only in names else names:
         command = OpenCommand() if name == "open" else Command(name)
         if only in shared["help_option_names"]:

@@ -56,7 +56,7 @@ def parts_of_speech(pos: PartsOfSpeech, flag: str = "--pos") -> frozenset[str]:
     """Universal tags, from names such as `NOUN,VERB` or `NN`."""
     given = [pos] if isinstance(pos, str) else pos or []
     names = [name.upper() for listed in given for name in listed.replace(",", " ").split()]
-    for name in names:
+    for name in names or filter(None, given):  # a blank is no tag either
         check_choice(flag, name, [*UPOS, *SHORTHANDS])
     return frozenset(tag for name in names for tag in SHORTHANDS.get(name, (name,)))
 
