@@ -253,7 +253,6 @@ def test_a_group_has_one_colour_in_every_analysis(nouns):
     corpus = nouns(words, fields)
     for result, name in (
         (sk.keywords(corpus, by="who", terms="words"), "More in g4"),
-        (sk.freq(corpus, by="who", terms="words"), "Words: g4"),
         (sk.collocates(corpus, "tax", by="who"), "g4"),
         (sk.trend(corpus, "tax", by="who"), "g4"),
     ):

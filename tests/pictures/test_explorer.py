@@ -34,6 +34,7 @@ def groups(tmp_path_factory):
             words += ["taxi", LONG] * (4 + (name == "Ann") * 8) + ["the"] * 400 * (
                 name == "Ann" and not number
             )
+            words += [f"common{at}" for at in range(12)] * 3
             lemmas = [{"taxes": "tax"}.get(word, word) for word in words]
             pos = ["VERB" if word == verb else "NOUN" for word in words]
             docs.append(Doc(Vocab(), words, lemmas=lemmas, pos=pos))
