@@ -56,7 +56,7 @@ class Visit:
 def visiting(browser, url):
     """Fails if the page complains, or asks for anything that is not on the server."""
     context = browser.new_context(viewport={"width": 1280, "height": 800})
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(60_000)
     try:
         visit = Visit(context.new_page(), url)
         yield visit

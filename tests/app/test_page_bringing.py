@@ -2,7 +2,6 @@
 
 import polars as pl
 from browsing import visiting
-from serving import Served
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 DROP = """([name, text]) => {
@@ -12,7 +11,7 @@ DROP = """([name, text]) => {
 }"""
 
 
-def test_a_table_is_dropped_tagged_parsed_and_removed(browser, tmp_path):
+def test_a_table_is_dropped_tagged_parsed_and_removed(browser, served):
     reviews = [f"😀 They raised the price by {n}. </script>{MARKUP} We like it." for n in range(8)]
     table = pl.DataFrame(
         {
@@ -21,24 +20,29 @@ def test_a_table_is_dropped_tagged_parsed_and_removed(browser, tmp_path):
             "shop": [MARKUP, "Smith, Jones"] * 4,
         }
     )
-    with Served(tmp_path / "data") as served, visiting(browser, served.url) as visit:
+
+    def is_kept():
+        return "<b>shops" in [it["name"] for it in served.get("api/state").json["corpora"]]
+
+    with visiting(browser, served.url) as visit:
         page = visit.open()
         page.evaluate(DROP, ["<b>shops.csv", table.write_csv()])
         page.wait_for_selector(".faulty")
         assert "Column of text" in visit.text("main .problem")
+        page.get_by_text("More choices").click()
+        visit.field("Keep headers and markup").check()
+        visit.field("Find lemmas and parts of speech").uncheck()
         visit.field("Column of text").select_option("praise")
         page.wait_for_selector(".preview")
         assert "8 documents" in visit.text(".preview") and MARKUP in visit.text(".preview table")
 
-        page.get_by_text("More choices").click()
-        visit.field("Keep headers and markup").check()
         page.get_by_role("button", name="Tag the texts").click()
         visit.press("Cancel")
         assert visit.field("Column of text").input_value() == "praise"
         visit.press("Tag the texts")
         visit.follow("Find keywords")
         assert visit.text("#corpus-name") == "<b>shops"
-        assert {"shop=" + MARKUP, MARKUP} & set(visit.texts(".heading strong"))
+        assert MARKUP in visit.text(".heading")
 
         visit.follow("Search")
         page.keyboard.type("price\n")
@@ -56,13 +60,13 @@ def test_a_table_is_dropped_tagged_parsed_and_removed(browser, tmp_path):
         page = visit.open()
         visit.press("Remove <b>shops")
         visit.press("Cancel")
-        assert len(served.get("api/state").json["corpora"]) == 1
+        assert is_kept()
         visit.press("Remove <b>shops")
         visit.press("Remove", within="dialog")
-        page.wait_for_selector(".corpora", state="detached")
-        assert served.get("api/state").json["corpora"] == []
+        page.get_by_text("<b>shops").first.wait_for(state="detached")
+        assert not is_kept()
 
-        served.stop()
+        page.context.set_offline(True)
         visit.press("Try the demo")
         assert "has stopped" in visit.text("#stopped")
         visit.expect_refusals()

@@ -27,6 +27,23 @@ function comparisonKind(o) {
   return o.by ? "groups" : o.along ? "along" : o.where || o.against ? "parts" : o.containing ? "containing" : null;
 }
 
+/** Its conditions are on its own fields, so they wait for those. */
+function otherCorpusFields(form, others) {
+  const field = form.field("reference", { items: others.map(({ id, name }) => [id, name]), isNeeded: true });
+  const [choice, place] = [field.querySelector("select"), element("div", "sides")];
+  const show = () => waiting(place, "", async () => {
+    const corpus = await api(corpusPath(choice.value), { signal: form.here.signal });
+    if (corpus.id === choice.value && place.isConnected) place.replaceChildren(form.field("against", { corpus, label: "Its documents", nothing: "All" }));
+  });
+  choice.addEventListener("change", () => {
+    form.values = without(form.values, ["against"]);
+    place.replaceChildren();
+    show();
+  });
+  show();
+  return [field, place];
+}
+
 /** Each kind of comparison: its label, whether the corpus allows it, and its fields. */
 function comparisonKinds(form, corpus, others) {
   const among = () => form.field("where", { label: "Among these documents" });
@@ -43,7 +60,7 @@ function comparisonKinds(form, corpus, others) {
       form.field("along", { isNeeded: true }), among(), control(), ...form.containing()]],
     ["containing", "Texts on a word with the rest", true, () => [...form.containing("Texts that contain"), control()]],
     ["corpus", "With another corpus", true, () => (others.length ? [
-      target(), form.field("reference", { items: others.map(({ id, name }) => [id, name]), isNeeded: true }), ...form.containing()]
+      target(), ...otherCorpusFields(form, others), ...form.containing()]
       : [element("p", "faint", "There is no other corpus yet. ", link("#/", "", "Bring more texts"), " first.")])],
     ["general", "With general language", !form.here.choices.dictionary, () => [
       form.own("reference", element("span", "unseen"), () => ({ reference: "general" })), target(), ...form.containing()]],
@@ -59,10 +76,13 @@ function comparisonForm(here, others) {
   const kind = menu(kinds.map(([name, label]) => [name, label]), comparisonKind(here.options));
   const sides = element("div", "sides");
   const first = form.row(form.own("kind", labelled("Compare", kind.node), () => ({})), sides);
+  let shown = kind.read();
   const showKind = () => sides.replaceChildren(...kinds.find(([name]) => name === kind.read())?.[3]() ?? []);
   form.row(form.submit("Compare"));
   kind.node.addEventListener("change", () => {
-    form.values = without(form.read(), ["reference"]);
+    // A target is not what the groups are to be among.
+    form.values = without(form.read(), ["reference", "against", ...([shown, kind.read()].includes("parts") ? ["where"] : [])]);
+    shown = kind.read();
     form.calm();
     showKind();
   });
@@ -120,7 +140,7 @@ async function showComparison(here, form, place, hooks = {}) {
   const path = (...rest) => corpusPath(here.corpus.id, ...rest);
   const root = element("div", "explored");
   const hasOneChart = o.by || answer.content.comparisons[0].tables[0].kind === "terms";
-  const chartName = () => ({ o, chart: hasOneChart ? null : (here.choices["x.chart"] ?? "rates") });
+  const chartName = () => ({ o, chart: hasOneChart ? null : (here.choices["x.chart"] ?? (o.dictionary ? "bars" : "rates")) });
   const saves = element("div", "actions", saveTable(here, "keywords", o), saveChart(here, "keywords", chartName),
     saveButtons("Save to send on", [["Report", path("report"), () => ({ o })]]));
   const heading = element("div", "heading");
@@ -135,7 +155,7 @@ async function showComparison(here, form, place, hooks = {}) {
   place.append(element("div", "above", heading, saves), noteList(answer.notes), root, sources(answer));
   const searchOffer = (query, at) => at.append(" ", link(here.to("kwic", { term: query, ...picked(o, WORD_CHOICES) }), "", `Search the texts for “${query}”`));
   const made = explorer(root, answer.content, {
-    state: stateIn(),
+    state: { ...(o.dictionary ? { chart: "bars" } : {}), ...stateIn() },
     onState(state) {
       here.keep(Object.fromEntries(EXPLORER_STATE.map((name) => [`x.${name}`, state[name]])));
       showSides(state);

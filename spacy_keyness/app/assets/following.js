@@ -89,7 +89,7 @@ function offerToParse(here) {
   const offer = element("div", "offer", element("h2", "", "A sketch needs parsed texts"),
     element("p", "", "It shows a word’s subjects, objects and modifiers, so each sentence must first be parsed. That takes a few times as long as tagging, and is done once."));
   const parse = () => waiting(offer, "Starting…", async () => {
-    await startTagging(corpus.id, { ...corpus.options, parse: true });
+    await startTagging(corpus.id, { ...without(corpus.options, ["tags"]), parse: true });
     if (!here.signal.aborted) go(here.to("texts", { then: location.hash }), { replace: true });
   });
   offer.append(corpus.canRetag ? button("primary", parse, "Parse the texts")

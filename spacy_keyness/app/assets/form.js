@@ -61,7 +61,7 @@ class Form {
   field(name, { hint = "", isQuick = false, ...how } = {}) {
     const option = this.options.get(name);
     if (!option) return "";
-    const control = controlFor(option, this.values[name], this.here.corpus, how);
+    const control = controlFor(option, this.values[name], how.corpus ?? this.here.corpus, how);
     if (isQuick) control.node.addEventListener("change", () => this.node.requestSubmit());
     const usual = option.default ?? (control.node.type === "checkbox" ? false : undefined);
     const read = () => (control.read() === usual ? {} : { [name]: control.read() });

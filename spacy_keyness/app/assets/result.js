@@ -50,17 +50,16 @@ function sectionTable({ title, columns, muted = [], empty }, lead) {
 
 function pager(here, { page, total }, size, noun) {
   const pages = Math.ceil(total / size);
-  if (pages <= 1 && page <= 1) return "";
+  if (pages <= 1) return "";
   const step = (label, to, isPossible) => {
     if (!isPossible) return element("span", "faint", label);
     const made = link(here.changed({ page: to }), "", label);
     made.dataset.key = `page-${label}`;
     return made;
   };
-  const range = page > pages ? "Past the last page"
-    : `${spelledOut(noun)}s ${whole((page - 1) * size + 1)}–${whole(Math.min(total, page * size))} of ${whole(total)}`;
-  return named(element("nav", "pager", step("First", 1, page > 1), step("Previous", Math.min(page - 1, pages), page > 1),
-    element("span", "", range), step("Next", page + 1, page < pages), step("Last", pages, page !== pages)), "Pages");
+  const range = `${spelledOut(noun)}s ${whole((page - 1) * size + 1)}–${whole(Math.min(total, page * size))} of ${whole(total)}`;
+  return named(element("nav", "pager", step("First", 1, page > 1), step("Previous", page - 1, page > 1),
+    element("span", "", range), step("Next", page + 1, page < pages), step("Last", pages, page < pages)), "Pages");
 }
 
 const CHART_LABELS = { all: "All four", zipf: "Zipf’s law", z_r: "Averaged" };

@@ -24,9 +24,11 @@ function rowSearch({ term }, o) {
 /** The same term in the same texts, in another of its views. */
 function termAddress(id, screen, choices) {
   const { analysis } = SCREENS.get(screen);
-  const o = takenBy(analysis, picked(choices, [...TERM_CHOICES, ...TEXT_CHOICES, ...COMPARING]));
-  const kept = without(o, COMPARING.some((name) => name in o && name !== "within" && name !== "cluster_by") ? [] : COMPARING);
-  // A sketch is always of one word, and takes it as it is typed.
+  const nearby = choices.near && analysis === "kwic" ? NEARBY : [];
+  const o = takenBy(analysis, picked(choices, [...TERM_CHOICES, ...TEXT_CHOICES, ...COMPARING, ...nearby]));
+  const compares = choices.reference ? o.reference : o.by || o.against || o.along;
+  const kept = without(o, compares ? [] : COMPARING);
+  // A sketch takes a word as it is typed, so `exact` remembers that it was a row's.
   if (screen === "sketch") kept.term = choices.dictionary ? null : bareTerm([o.term].flat()[0]);
   else if (choices.exact === o.term && o.term) kept.term = EXACT + o.term;
   const exact = screen === "sketch" && String(o.term).startsWith(EXACT) ? kept.term : null;
@@ -71,7 +73,7 @@ function sideBySide(analysis, { list: [first, second], of }) {
 /** The sides of the comparison that the term came from. */
 function sideSwitch(here) {
   const { sides } = here.choices;
-  if (!sides || sides.list.every(({ o }) => !Object.keys(o).length) && sides.list.length < 2) return "";
+  if (!sides?.list) return "";
   const scope = [...TEXT_CHOICES, ...COMPARING];
   const keyOf = (o) => JSON.stringify(scope.map((name) => [o[name] ?? []].flat()));
   const item = (label, corpus, o, className) => {
@@ -83,11 +85,13 @@ function sideSwitch(here) {
   const [{ corpus }] = sides.list;
   const both = declared.get(here.analysis).has("by") && sideBySide(here.analysis, sides);
   paint(here.place, sides.list);
-  return linkRow("switch", "Side", [
+  const hasWhole = sides.list.some((side) => side.corpus === corpus && keyOf(side.o) === keyOf({}));
+  const items = [
     ...sides.list.map((side, at) => item(side.name, side.corpus, side.o, `side-${at}`)),
     ...(both ? [item("Side by side", corpus, both)] : []),
-    item("Whole corpus", corpus, {}),
-  ]);
+    ...(hasWhole ? [] : [item("Whole corpus", corpus, {})]),
+  ];
+  return items.length > 1 ? linkRow("switch", "Side", items) : "";
 }
 
 /** The form and the tabs that all views of a term have. `own(form)` gives the view's own fields. */

@@ -40,7 +40,12 @@ function previewOf(preview) {
 async function readingPart(here, place, label) {
   const { corpus } = here;
   const values = { ...corpus.options, ...takenBy("reading", here.choices) };
-  const ask = (o) => here.ask("preview", o).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
+  let asking;
+  function ask(o) {
+    asking?.abort();
+    asking = new AbortController();
+    return here.until(asking.signal).ask("preview", o).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
+  }
   const both = await waiting(place, "Reading the texts…", () => Promise.all([ask(values), api("state", { signal: here.signal })]));
   if (!both) return;
   const [first, { languages }] = both;
@@ -62,19 +67,18 @@ async function readingPart(here, place, label) {
     preview.replaceChildren(answer instanceof Refusal ? "" : previewOf(answer));
     if (answer instanceof Refusal) form.complain(answer);
   }
-  let turn = 0;
   form.node.addEventListener("change", async () => {
-    const [own, options] = [++turn, form.read()];
+    const options = form.read();
     here.choices = {};
     here.keep(options);
     preview.classList.add("stale");
     const answer = await ask(options).catch(() => null);
-    if (own !== turn) return;
+    if (!answer) return;
     preview.classList.remove("stale");
-    if (answer) show(answer);
+    show(answer);
   });
   form.onSubmit = (options) => startTagging(corpus.id, options).then(
-    () => here.signal.aborted || go(here.to("texts"), { replace: true }),
+    () => here.signal.aborted || go(here.to("texts", options), { replace: true }),
     (error) => (form.calm(), form.complain(error)));
   show(first);
   if (corpus.error && !corpus.docs && !(first instanceof Refusal)) form.complain(new Refusal(corpus));

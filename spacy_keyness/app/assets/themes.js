@@ -131,8 +131,8 @@ function themeEditor(themes, around) {
 /** The comparison that was last made, if themes can be tested on it. */
 function lastComparison(corpus) {
   const last = choicesIn(new URLSearchParams(lastVisits.get(corpus.id, "keywords")?.split("?")[1]), "keywords");
-  const o = comparisonKind(last) ? picked(last, [...TEXT_CHOICES, ...COMPARING, ...WORD_CHOICES]) : firstComparison(corpus);
-  return o.reference === "general" ? {} : o;
+  const tried = [picked(last, [...TEXT_CHOICES, ...COMPARING, ...WORD_CHOICES]), firstComparison(corpus)];
+  return tried.find((o) => comparisonKind(o) && o.reference !== "general");
 }
 
 SCREENS.set("themes", {

@@ -63,6 +63,7 @@ const sizeOf = ({ words, docs }) => `${howMany(words, "word")} in ${howMany(docs
 
 const FLAG = /(?<![\w-])(?:--(no-)?([a-z]+(?:-[a-z]+)*)|-(n)\b)(?: (lower|lemma|text|words|sentence|paragraph|phrases|ngrams|relations|g2|tokens|\d+)\b| [A-Z]+\b|(?<=--lang) [a-z]{2}\b)?/g;
 const ONLY_IN_A_TERMINAL = /--top 0|--format|(?<![\w-])-o |give kwic|^\s*keyness \w+ CORPUS/;
+const TERMINAL_ADVICE = / (?:If the shell has|keyness show prints) [^.]*\./g;
 const flagName = ([, , long, short]) => (long ?? short).replaceAll("-", "_");
 const isOptionName = (name) => LABELS.has(name) || [...declared.values()].some((options) => options.has(name));
 
@@ -76,7 +77,7 @@ const plainly = (text) =>
     const name = flagName(found);
     if (!isOptionName(name)) return all;
     return `“${labelOf(name)}${value ? `: ${valueLabel(name, value)}` : ""}”${no ? " switched off" : ""}`;
-  }).replace(/\bPass “/g, "Choose “");
+  }).replace(/\bPass “/g, "Choose “").replace(TERMINAL_ADVICE, "");
 
 /** A list that was wrapped for a terminal is one line again. */
 const plainLines = (lines) =>
