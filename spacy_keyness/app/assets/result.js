@@ -109,7 +109,9 @@ async function showResult(here, form, how = {}) {
     const row = find(text);
     return row && lead(row, answer);
   };
-  const body = how.body?.(answer) ?? element("div", "tables", ...view.sections.map((section) => sectionTable(section, leadFrom)));
+  // A table whose rows are all on other pages is not empty.
+  const sections = view.sections.filter(({ columns }) => answer.total <= size || columns[0]?.cells.length);
+  const body = how.body?.(answer) ?? element("div", "tables", ...sections.map((section) => sectionTable(section, leadFrom)));
   const chart = charts.length && rows.length && how.chart !== "none" ? chartPart(here, analysis, o, charts) : "";
   const paging = () => pager(here, answer, size, how.noun ?? "row");
   const main = element("div", "rows", body, paging(), element("div", "legend faint", ...plainLines(view.footer).map((line) => element("p", "", line))));
