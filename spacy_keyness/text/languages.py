@@ -105,6 +105,10 @@ def particle_verb(verb: str, particle: str, code: str) -> str:
     return particle + verb if prefixes_particles(code) else f"{verb} {particle}"
 
 
+def direction(code: str) -> str:
+    return "rtl" if code in ("ar", "fa", "he", "ur") else "ltr"
+
+
 def without_region(lang: str) -> str:
     """`pt` for `pt-BR` or `PT_br`."""
     return lang.lower().replace("_", "-").partition("-")[0]

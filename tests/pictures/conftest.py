@@ -1,7 +1,6 @@
 import json
-import os
 import re
-import shutil
+from contextlib import contextmanager
 
 import pytest
 from spacy.tokens import Doc
@@ -9,31 +8,10 @@ from spacy.vocab import Vocab
 
 import spacy_keyness as sk
 
-QUIET_BROWSER = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
-
-@pytest.fixture(scope="session")
-def browser():
-    path = os.environ.get("KEYNESS_BROWSER") or shutil.which("chromium")
-    if not path:
-        pytest.skip("no browser: put chromium on PATH, or name one in KEYNESS_BROWSER")
-    api = pytest.importorskip("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
-        yield started
-        started.close()
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file. The test fails if the page complains, or asks for anything else."""
+@contextmanager
+def watched(browser):
+    """Opens files. It fails if a page complains, or asks for anything else."""
     context, troubles = browser.new_context(offline=True), []
     context.set_default_timeout(15_000)
 
@@ -51,6 +29,19 @@ def visit(browser):
     yield opened
     context.close()
     assert troubles == []
+
+
+@pytest.fixture
+def visit(browser):
+    with watched(browser) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def visit_once(browser):
+    """For a page that several tests use, since opening one is slow."""
+    with watched(browser) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

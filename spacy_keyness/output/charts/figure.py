@@ -6,6 +6,7 @@ from typing import Any
 
 import altair as alt
 
+from spacy_keyness.output.charts.offline import offline
 from spacy_keyness.output.charts.style import FONT_SIZE, INK, SOFT_INK, data
 
 Chart = Any
@@ -34,6 +35,11 @@ def side_by_side(
     return alt.concat(*named, columns=columns, spacing=spacing)
 
 
+def in_own_colours(panels: Chart) -> Chart:
+    """Panels share one scale of colours, unless each is a group's."""
+    return panels.resolve_scale(color="independent")
+
+
 def titled(chart: Chart, title: str, notes: Iterable[str] = (), columns: int = 84) -> Chart:
     """`notes` are sentences that say how to read the chart, wrapped to so many columns."""
     lines = textwrap.wrap(" ".join(notes), columns, break_on_hyphens=False)
@@ -48,4 +54,4 @@ def titled(chart: Chart, title: str, notes: Iterable[str] = (), columns: int = 8
         subtitlePadding=6,
         offset=14,
     )
-    return chart.properties(title=heading)
+    return offline(chart.properties(title=heading))
