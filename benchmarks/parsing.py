@@ -153,9 +153,10 @@ def sketch(bench):
 
     path = bench.indexed("20M", "--parse")
     whole = keyness("sketch", path, "year", repeat=3).seconds
+    took = min(seconds(lambda: sk.sketch(path, "year")) for _ in range(3))
     corpus = sk.Corpus.read(path)
-    took = min(seconds(lambda: sk.sketch(corpus, "year")) for _ in range(3))
-    cells = f"{took:.2f} s", f"{whole:.2f} s as a command"
+    again = min(seconds(lambda: sk.sketch(corpus, "year")) for _ in range(3))
+    cells = f"{took:.2f} s from the file", f"{again:.2f} s once open", f"{whole:.2f} s as a command"
     bench.row("The sketch of year in 20M tokens", *cells, goal="under 1 s", met=took < 1)
 
 
