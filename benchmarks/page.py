@@ -1,5 +1,6 @@
 """`keyness open`, as its user waits for it."""
 
+import compileall
 import os
 import subprocess
 import time
@@ -10,7 +11,8 @@ from timing import KEYNESS, chromium
 
 import spacy_keyness as sk
 
-# Timed in the page, from the change of address until the answer has been painted.
+# Timed in the page, from the change of address, which is all that a click does, until
+# the answer has been painted.
 VISIT = """async ([address, selector]) => {
   const [old, start] = [document.querySelector(selector), performance.now()];
   location.hash = address;
@@ -19,14 +21,16 @@ VISIT = """async ([address, selector]) => {
     if (performance.now() - start > 60e3) throw new Error(document.body.innerText);
     await frame();
   }
-  await frame();
+  await new Promise((resolve) => setTimeout(resolve)); // This frame is painted first.
   return (performance.now() - start) / 1e3;
 }"""
+CHART = ".explorer .plot svg .mark-symbol"
 KEYWORDS, LINES, DOCUMENT = ".explorer tbody tr", ".screen-kwic .line", ".screen-show mark"
 
 
 def page(bench):
     """The live page on 20M tokens, in a browser that is running already: median (worst)."""
+    compileall.compile_dir(sk.__path__[0], quiet=1)  # as pip does
     path = bench.indexed("20M")
     documents = sk.kwic(path, "tax", sample=5).table["doc"]
     environment = os.environ | {"KEYNESS_DATA_DIR": str(bench.scratch("data"))}
@@ -53,9 +57,12 @@ def page(bench):
                     tab.wait_for_selector("body:not([data-busy])")
                     return tab.evaluate(VISIT, [address, selector])
 
-                years = (1900, 1930, 1960)
-                times = [visit("keywords", KEYWORDS, where=f"year>{year}") for year in years]
-                row("New keywords", times, 2)
+                def compare(selector, year):
+                    tab.wait_for_selector(CHART)
+                    return visit("keywords", selector, where=f"year>{year}")
+
+                row("New keywords", [compare(KEYWORDS, year) for year in (1900, 1930, 1960)], 2)
+                bench.row("and their chart", f"{compare(CHART, 1980):.2f} s")
                 for term in ("inspectors", "tax", "the"):
                     pages = (1, 2, 3) if term == "inspectors" else (1, 2, 3, 20, 100)
                     times = [visit("kwic", LINES, term=term, sort="right", page=n) for n in pages]

@@ -12,7 +12,6 @@ from typing import Any
 import polars as pl
 
 import spacy_keyness as sk
-from spacy_keyness.corpus.copies import commonest_copies, copies_in
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.loader import LoadOptions, names_saved_corpus
 from spacy_keyness.corpus.select import (
@@ -34,7 +33,6 @@ _LONGEST_VALUE = 1_000
 
 
 def description_of(corpus: Corpus) -> dict[str, Any]:
-    copied = int(copies_in(corpus).copied_words(len(corpus)).sum())
     return {
         "docs": len(corpus),
         "words": corpus.words,
@@ -43,7 +41,6 @@ def description_of(corpus: Corpus) -> dict[str, Any]:
         "hasTrees": corpus.settings["has_trees"],
         "hasTags": corpus.settings["has_pos"],
         "hasDates": _has_dates(corpus.fields),
-        "copies": {"words": copied, "passages": commonest_copies(corpus, _EXAMPLES)},
         "reading": corpus.settings.get("reading", []),
         "fields": _fields(corpus.fields),
     }

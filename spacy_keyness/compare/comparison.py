@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,12 +26,10 @@ from spacy_keyness.errors import InputError
 from spacy_keyness.options import option
 from spacy_keyness.stats.significance import token_q
 from spacy_keyness.stats.terminology import TERM_MEASURES
-from spacy_keyness.terms.count.matrix import TermMatrix, at_least
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.nesting import fragments
-from spacy_keyness.terms.count.units import Units
 from spacy_keyness.terms.finder import TermFinder
-from spacy_keyness.terms.tables import table_filter, tables_of
+from spacy_keyness.terms.tables import count_tables, table_filter, tables_of
 from spacy_keyness.terms.themes.finder import with_themes
 from spacy_keyness.terms.themes.options import THEMES, ThemeOptions
 from spacy_keyness.text.terms import joined_grams
@@ -189,10 +188,9 @@ class Comparison:
         finder, options = self.finder, self.options
         assert finder is not None and self._designer is not None
         tables = list(tables_of(finder).values())
-        keep = at_least(self._minimum.floor, table_filter(finder, options))
-
-        def count(units: Units) -> TermMatrix:
-            return TermMatrix.joined([table.count(units, keep) for table in tables])
-
+        passes = table_filter(finder, options)
+        # Kept counts are in another order, which would move the last digit of sums over strata.
+        afresh = self.sides.strata is not None
+        count = partial(count_tables, tables, self._minimum.floor, passes, afresh=afresh)
         lengths = [table.lengths for table in tables]
         return text_candidates(tables[0].lexicon, count, lengths, self._minimum, self._designer)

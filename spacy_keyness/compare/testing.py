@@ -1,15 +1,17 @@
 """Runs the tests that were designed. All that a run shows is one family of findings."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from spacy_keyness.arrays import Floats, Ints, Mask
 from spacy_keyness.compare.design import Design, Designer
-from spacy_keyness.stats.shuffling import Shuffled, shuffle
 from spacy_keyness.stats.significance import family_q
 from spacy_keyness.terms.count.matrix import TermMatrix
+
+if TYPE_CHECKING:
+    from spacy_keyness.stats.shuffling import Shuffled
 
 _SHUFFLES_PER_TEST = 4.9
 """Five shuffles are made for each 1 / alpha; one is enough to admit a test to a large family."""
@@ -18,7 +20,7 @@ _SHUFFLES_PER_TEST = 4.9
 class Verdict(NamedTuple):
     """One contrast's tests: each counted term's place there (or -1), the outcome and its group."""
 
-    tests: list[tuple[Ints, Shuffled, int]]
+    tests: list[tuple[Ints, "Shuffled", int]]
 
     def q(self, terms: Ints, excess: Floats) -> Floats:
         """A term whose counts lean the other way than its evidence gets 1."""
@@ -38,6 +40,8 @@ def verdicts(
     chosen_in: Callable[[Design], Mask],
 ) -> dict[int, Verdict]:
     """For each contrast that is shuffled."""
+    from spacy_keyness.stats.shuffling import shuffle  # and with it SciPy
+
     options, done = designer.options, []
     designs = [design for design in designs if design.shuffles]
     alpha = options.alpha * min(1, _SHUFFLES_PER_TEST / max(len(designs), 1))

@@ -77,8 +77,9 @@ def _choose(rows: pl.DataFrame, compared: Compared, room: int, most_significant:
 
 
 def _in_turn(lists: list[tuple[list[int], float]], most: int) -> list[int]:
-    queue = sorted((at * pace, row) for rows, pace in lists for at, row in enumerate(rows[:most]))
-    return list(dict.fromkeys(row for _, row in queue))[:most]
+    rows = np.concatenate([np.array(own[:most], np.int64) for own, _ in lists])
+    turns = np.concatenate([np.arange(len(own[:most])) * pace for own, pace in lists])
+    return list(dict.fromkeys(rows[np.lexsort([rows, turns])].tolist()))[:most]
 
 
 def _backdrop(ranked: pl.DataFrame, chosen: pl.DataFrame, most: int) -> pl.DataFrame:

@@ -34,6 +34,11 @@ class Spellings:
             )
         if finder is None or finder.counting.attr not in ("lemma", "stem"):
             return pl.DataFrame(schema=_SCHEMA)
+        asked = "spellings", finder.lexicon, finder.corpus.rows.tobytes()
+        return finder.corpus.store.remember(asked, lambda: self._in_text(finder))
+
+    @staticmethod
+    def _in_text(finder: TermFinder) -> pl.DataFrame:
         corpus, lexicon = finder.corpus, finder.lexicon
         types = pl.DataFrame(
             {

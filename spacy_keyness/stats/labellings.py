@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from spacy_keyness.arrays import (
     Floats,
@@ -134,14 +133,22 @@ class Labellings:
         mean = 0 if (value == 1).all() else np.average(value, weights=self.size)
         return (self.truth > mean).astype(np.float64)
 
-    def true_shares(self, size: Floats) -> Floats:
-        """Strata × groups: each group's share of these sizes."""
-        return _shares(self.strata, size, self.truth)
+    def truth_in(self, members: Any, size: Floats) -> tuple[Any, Any, Floats]:
+        """`truth` and `strata` by rows × units, if given; and each group's share of the sizes."""
+        from scipy.sparse import csr_array
+
+        truth, strata = (
+            each if members is None else _dense_if_narrow(members @ csr_array(each))
+            for each in (self.truth, self.strata)
+        )
+        return truth, strata, _shares(self.strata, size, self.truth)
 
     @classmethod
     def of(
         cls, labels: UnitLabels, size: Floats, wanted: int, rng: np.random.Generator
     ) -> "Labellings":
+        from scipy import sparse
+
         units, labelled = len(size), np.flatnonzero(labels.group >= 0)
         picks = _picks(labels, labelled, wanted, rng).astype(np.int32)
         firsts = np.arange(len(picks))[:, None] * labels.groups
@@ -168,7 +175,9 @@ def _dense_if_narrow(matrix: Any) -> Any:
 
 
 def _shares(strata: Any, size: Floats, matrix: Any) -> Floats:
-    words = sparse.csr_array(strata).multiply(size[:, None]).T.tocsr()
+    from scipy.sparse import csr_array
+
+    words = csr_array(strata).multiply(size[:, None]).T.tocsr()
     return divide(dense(words @ matrix), words.sum(axis=1)[:, None])
 
 

@@ -81,10 +81,10 @@ def shuffle(
     members, by_term = membership(pools), sparse.csr_array(counts.T)
     wanted = shuffle_count(by_term.shape[0], labels, alpha)
     labellings = Labellings.of(labels, row_sizes @ members, wanted, rng)
-    own, shares = None, labellings.true_shares(labellings.size)
+    unshared, every = None, labellings.truth_in(None, labellings.size)
     if is_shared is not None and row_sizes[is_shared].any():
         own = membership(np.where(is_shared, -1, pools), members.shape[1])
-        own_shares = labellings.true_shares(row_sizes @ own)
+        unshared = labellings.truth_in(own, row_sizes @ own)
     # What is not significant even alone cannot be so among many, and is most of the work.
     least_z = NormalDist().inv_cdf(1 - alpha / 2) if labels.groups >= _MANY_GROUPS else 0
     blocks = list(_blocks(by_term, labels.groups))
@@ -101,11 +101,10 @@ def shuffle(
             if len(terms):
                 pooled = pooled if len(terms) == pooled.shape[0] else pooled[terms]
                 true = _tally_block(pooled, labellings, least_z, histogram)
-                excess = _raw_excess(pooled, shares, labellings)
+                excess = _raw_excess(pooled, *every)
                 credit = _credit(pooled, excess, labellings)
-                if own is not None:
-                    unshared = _raw_excess((found @ own)[terms], own_shares, labellings)
-                    credit *= np.clip(divide(unshared, excess), 0, 1)
+                if unshared is not None:
+                    credit *= np.clip(divide(_raw_excess(found, *unshared)[terms], excess), 0, 1)
                 true *= np.maximum(credit * np.sign(true), 0)
                 levels[:, block.start + terms] = turn * true.T
         return histogram
@@ -218,11 +217,11 @@ def _credit(counts: Any, excess: Floats, labellings: Labellings) -> Floats:
     return credit
 
 
-def _raw_excess(counts: Any, shares: Floats, labellings: Labellings) -> Floats:
+def _raw_excess(counts: Any, truth: Any, strata: Any, shares: Floats) -> Floats:
     """Terms × groups: each count above the expected one, over the root of the term's total."""
-    totals = counts @ labellings.strata
+    totals = counts @ strata
     expected = totals @ shares if len(shares) > 1 else totals * shares
-    excess = np.round(_product(counts, labellings.truth) - expected, 3)
+    excess = np.round(_product(counts, truth) - expected, 3)
     return divide(excess, np.sqrt(totals.sum(axis=1))[:, None])
 
 

@@ -1,11 +1,13 @@
 """One table of terms, be they words, phrases, relations or themes: what is asked of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from spacy_keyness.arrays import Mask
 from spacy_keyness.corpus.corpus import Corpus
-from spacy_keyness.terms.count.matrix import Keep, TermMatrix, count_terms
+from spacy_keyness.terms.count.kept import can_keep, kept_counts
+from spacy_keyness.terms.count.matrix import Keep, TermMatrix, at_least, count_terms
 from spacy_keyness.terms.count.units import Units
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.lexicon import Lexicon
@@ -56,6 +58,29 @@ def tables_of(finder: TermFinder) -> dict[str, TermTable]:
     if finder.counting.terms == PAIRS:
         return {PAIRS: RelationTable(finder)}
     return {name: MatchedTable(finder, matcher) for name, matcher in finder.tables().items()}
+
+
+def count_tables(
+    tables: Sequence[TermTable],
+    min_count: int,
+    passes: Callable[[Grams], Mask],
+    units: Units,
+    *,
+    afresh: bool = False,
+) -> TermMatrix:
+    """The terms of one finder's tables, side by side."""
+
+    def count(keep: Keep, units: Units) -> TermMatrix:
+        return TermMatrix.joined([table.count(units, keep) for table in tables])
+
+    corpus = tables[0].corpus
+    matchers = [table.matcher for table in tables if isinstance(table, MatchedTable)]
+    if afresh or not (matchers and can_keep(corpus, units)):
+        return count(at_least(min_count, passes), units)
+    # The filter waits, so that the next comparison may have another.
+    terms = tables[0].lexicon, *matchers, min_count
+    counts = kept_counts(corpus, terms, units, partial(count, at_least(min_count)))
+    return counts.only(passes(counts.grams))
 
 
 def table_filter(finder: TermFinder, filters: WordFilters) -> Callable[[Grams], Mask]:

@@ -5,7 +5,15 @@ import pytest
 from corpora import addresses
 
 import spacy_keyness as sk
+from spacy_keyness.corpus.copies import copies_in
 from spacy_keyness.corpus.storage import passages
+from spacy_keyness.notes import Notes
+from spacy_keyness.terms.count import kept
+from spacy_keyness.terms.count.matrix import at_least
+from spacy_keyness.terms.count.units import Units
+from spacy_keyness.terms.finder import TermFinder
+from spacy_keyness.terms.options import TermOptions
+from spacy_keyness.terms.tables import count_tables, tables_of
 
 STORY = "Zebras graze beside the quiet lagoon while herons watch the tide come in."
 FORMS = {"terms": "words", "attr": "lower", "top": 0, "min_count": 1}
@@ -119,3 +127,36 @@ def test_no_result_depends_on_order_on_saving_or_on_memory(seed, tmp_path, monke
     expected = table(np.arange(40))
     monkeypatch.setattr(passages, "_BIN_WORDS", 700)
     assert table(rng.permutation(40), tmp_path / "saved.keyness").equals(expected)
+
+
+def test_kept_counts_give_what_counting_afresh_does(monkeypatch):
+    rng, own = np.random.default_rng(0), posts(40)
+    texts = ["\n\n".join(rng.choice(own, 2)) for _ in range(60)]
+    corpus = corpus_of(texts, a=list(map(str, rng.integers(3, size=60))), b=["x", "y"] * 30)
+    questions = [
+        {"where": "a=0"},
+        {"where": "b=x", "stopwords": ["the"], "min_docs": 2},
+        {"by": "a", "min_count": 9},
+        {"where": "a=1", "against": "a=2"},
+        {"containing": "we", "unit": "sentence"},
+    ]
+
+    def answers():
+        return [sk.keywords(corpus, **FORMS | {"min_count": 5} | it).table for it in questions]
+
+    remembered = answers()
+    monkeypatch.setattr(kept, "MOST_WORDS", 0)
+    assert all(one.equals(other) for one, other in zip(remembered, answers(), strict=True))
+
+
+def test_kept_counts_are_in_the_layers_of_the_sides_that_ask():
+    rng, own = np.random.default_rng(1), posts(30)
+    corpus = corpus_of(["\n\n".join(rng.choice(own, 3)) for _ in range(25)])
+    tables = list(tables_of(TermFinder(corpus, TermOptions(terms="words"), Notes())).values())
+    order = rng.permutation(25)
+    for sides in (*rng.integers(2, size=(3, 25)), np.zeros(25, int)):
+        units = Units(25, order, copies=copies_in(corpus, sides))
+        found = count_tables(tables, 2, lambda grams: np.ones(grams.shape[1], bool), units)
+        afresh = tables[0].count(units, at_least(2))
+        assert (found.matrix != afresh.matrix).nnz == 0 and found.matrix.nnz == afresh.matrix.nnz
+        assert np.array_equal(found.sizes, afresh.sizes)

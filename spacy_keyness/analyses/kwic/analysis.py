@@ -183,7 +183,7 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
                 else by_field(texts, field, by_document, top)
             )
             top = len(table) if len(table) < rows else 0
-        words, names, folders = map(list, _stretches(texts, offsets, edges))
+        words, names, folders = _stretches(texts, offsets, edges)
         by_stretch = np.sum([found.by_stretch for found in parts], axis=0).tolist()
         meta = KwicMeta(
             term=query.term,
@@ -266,11 +266,8 @@ def _search_part(job: _Job, part: Part) -> tuple[_Found, dict[str, Ints] | None]
 
 def _stretches(corpus: Corpus, offsets: Ints, edges: Ints) -> list[list[Any]]:
     """Stretches are equal in tokens. A document that they cut shares out its words pro rata."""
-
-    def describe() -> list[list[Any]]:
-        words_before = np.interp(edges, offsets, offsets_of(corpus.sizes)).round().astype(np.int64)
-        fields = corpus.fields[np.searchsorted(offsets, edges[:-1], "right") - 1]
-        folders = fields["folder"].to_list() if "folder" in fields else [None] * len(fields)
-        return [np.diff(words_before).tolist(), fields["id"].to_list(), folders]
-
-    return corpus.store.remember(("stretches", corpus.rows.tobytes()), describe)
+    words_before = np.interp(edges, offsets, offsets_of(corpus.sizes)).round().astype(np.int64)
+    rows = corpus.rows.take(np.searchsorted(offsets, edges[:-1], "right") - 1)
+    fields = corpus.store.fields
+    folders = fields["folder"][rows].to_list() if "folder" in fields else [None] * len(rows)
+    return [np.diff(words_before).tolist(), fields["id"][rows].to_list(), folders]

@@ -31,7 +31,9 @@ def place_labels(
     gaps = np.repeat(_GAPS, len(_DIRECTIONS))
     steps = directions / np.hypot(*directions.T)[:, None] * gaps[:, None]
     along = np.linspace(0.2, 1, 5)[:, None, None] * steps
-    spots = np.unique(points.round(), axis=0)
+    # As complex numbers, which sort many times faster than rows.
+    spots = np.unique(points.round().astype(np.float64, order="C").view(complex))
+    spots = np.stack([spots.real, spots.imag]).T
     named = points[[number for number, _ in wanted]].reshape(-1, 2)
     # Of the labels so far: their centres, their half sizes, and some spots along their lines.
     centres, halves, lines = np.empty((3, 0, 2))
@@ -40,7 +42,7 @@ def place_labels(
         point, half = points[number], np.array([text_width(text) / 2 + 1, _HALF_HEIGHT])
         edges = point + steps
         options = edges + directions * half
-        near = spots[(np.abs(spots - point) < 2 * half + _GAPS[-1]).all(axis=1)]
+        near = spots[np.logical_and(*(np.abs(spots - point) < 2 * half + _GAPS[-1]).T)]
         covered = _overlaps(options, near, half + 1)
         fits = ((options >= half) & (options <= (width, height) - half)).all(axis=1)
         fits &= covered <= _MOST_COVERED
@@ -65,4 +67,5 @@ def place_labels(
 
 def _overlaps(these: Floats, those: Floats, reach: Floats) -> Any:
     """For each of these spots, how many of those are within reach both across and up."""
-    return (np.abs(these[..., None, :] - those) < reach).all(axis=-1).sum(axis=-1)
+    across, up = (np.abs(these[..., at, None] - those[:, at]) < reach[..., at] for at in (0, 1))
+    return (across & up).sum(axis=-1)

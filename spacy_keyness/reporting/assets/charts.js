@@ -14,6 +14,7 @@ function withSides(value, content, { sides }) {
 function explorerChart(state, change, pick, hooks) {
   const REACH = 14; // How many pixels from a point a click still counts.
   const RADIUS = 2.5;
+  const AROUND_PLANE = 80; // The height of the legend and an axis.
   const MOST_RINGS = 40;
   const BARS_EACH_WAY = 10;
   const { content } = state;
@@ -31,6 +32,8 @@ function explorerChart(state, change, pick, hooks) {
   const [place, caption, tip] = [element("div", "chart plot"), element("figcaption", "faint"), element("div", "tip")];
   tip.hidden = true;
   let shown = [], keys;
+  // Thousands of points take a while, so the first drawing waits until the table has been painted.
+  if (!document.hidden) drawings.set(place, new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
 
   const has = (name) => name === "bars" || name in state.table.charts;
   const chartName = () => (has(state.chart) ? state.chart : "bars");
@@ -85,6 +88,7 @@ function explorerChart(state, change, pick, hooks) {
     if (numbers[0] >= state.terms.length) caption.append(" Some points stand for terms that the page has no room for.");
     const names = layout.names.filter((row) => isPlotted.has(row.point));
     const datasets = { ...layout, names, points: numbers.map(pointAt), marked: rings() };
+    if (!place.firstChild) place.style.minHeight = `${height + AROUND_PLANE}px`;
     return draw(place, { ...sided.spec, width, height, datasets });
   }
 

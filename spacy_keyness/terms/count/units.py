@@ -63,7 +63,10 @@ class Units:
         cuts = np.sort(np.append(offsets, self.copies.bounds(part)[0]), kind="stable")
         cuts = cuts[np.diff(cuts, prepend=-1) > 0]
         units = units.take(offsets.searchsorted(cuts[:-1], "right") - 1)
-        return cuts, units + self.count * self.copies.layers_at(part, cuts[:-1])
+        return cuts, self.row_of(units, self.copies.layers_at(part, cuts[:-1]))
+
+    def row_of(self, units: Ints, layers: Ints) -> Ints:
+        return units + self.count * layers
 
     def _in_one_unit(self, part: Part) -> tuple[Ints, Ints]:
         units = self.of_document[part.documents]

@@ -8,7 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, count_rows, counted_rows, number_rows
+from spacy_keyness.arrays import (
+    Ints,
+    count_rows,
+    counted_rows,
+    group_rows,
+    number_rows,
+    sum_stretches,
+)
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.finder import TermFinder, commonest_value
 from spacy_keyness.terms.lexicon import Lexicon
@@ -47,10 +54,20 @@ class Search:
             self._levels.append((keys, terms))
         self._first_nodes = np.zeros(self._radix, np.int64)
         self._first_nodes[self._levels[0][0]] = np.arange(len(self._levels[0][0]))
+        term_of_word = np.full(self._radix, -1, np.int32)
+        term_of_word[self._levels[0][0]] = self._levels[0][1]
+        self._term_of_type = term_of_word.take(lexicon.of_type)
 
     def find(self, part: Part) -> Iterator[tuple[Ints, Matches]]:
         """For each length: which term each hit is, and the hits."""
         ids = part.ids
+        if self.matcher.takes_every_word:
+            places = np.flatnonzero((self._term_of_type >= 0).take(ids))
+            yield (
+                self._term_of_type.take(ids.take(places)),
+                Matches([places], np.zeros(len(places), np.int8)),
+            )
+            return
         for matches in self.matcher.find_in(part, self._allowed):
             first, *others = (self._word_of_type.take(ids.take(place)) for place in matches.places)
             nodes = self._first_nodes.take(first)
@@ -148,9 +165,10 @@ def _use_in_part(job: tuple[Search, NDArray[np.uint8], bool], part: Part) -> dic
             is_next, hyphenated = (place == before + 1) | (between == PIECE), between == JOINER
             columns += [np.where(is_next, spaces.take(before), 1 + hyphenated), ids.take(place)]
         starts = matches.places[0]
+        documents = np.arange(part.documents.start, part.documents.stop, dtype=np.uint32)
         used[len(matches.places)] = _Used(
             counted_rows(columns),
-            counted_rows([part.documents_at(starts), terms]),
+            counted_rows([documents.repeat(np.diff(starts.searchsorted(part.offsets))), terms]),
             terms.astype(np.int32) if with_hits else terms[:0].copy(),
             starts[:0].copy() if words_so_far is None else words_so_far.take(starts) - 1,
             part.documents.start,
@@ -159,14 +177,16 @@ def _use_in_part(job: tuple[Search, NDArray[np.uint8], bool], part: Part) -> dic
 
 
 def _spelled(types: pl.DataFrame, matcher: Matcher, rows: NDArray[np.uint32]) -> pl.DataFrame:
-    terms, patterns, *spelling, counts = rows
+    # Most spellings are in every shard, and strings are slow to make.
+    (terms, patterns, *spelling), order, offsets = group_rows(list(rows[:-1]))
+    counts = sum_stretches(rows[-1].take(order), offsets)
     form, pattern = types["text"].gather(spelling[0]), types["word_pos"].gather(spelling[0])
     for separators, following in zip(spelling[1::2], spelling[2::2], strict=True):
         form += _SEPARATORS.gather(separators) + types["text"].gather(following)
         pattern += " " + types["word_pos"].gather(following)
     if matcher.patterns != (EVERY_NGRAM,):
         pattern = pl.Series([known.text for known in matcher.patterns]).gather(patterns)
-    columns = {"form": form, "pattern": pattern.str.strip_chars(), "count": counts.astype(np.int64)}
+    columns = {"form": form, "pattern": pattern.str.strip_chars(), "count": counts}
     return pl.DataFrame({"term": terms, **columns})
 
 
