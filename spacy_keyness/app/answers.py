@@ -1,6 +1,7 @@
 """What the page gets for a question: a page of rows, a chart, or a file."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,7 +13,7 @@ from typing import Any
 import spacy_keyness as sk
 from spacy_keyness.analyses.kwic.analysis import concordance
 from spacy_keyness.app.limits import LIMITS, Refusal
-from spacy_keyness.app.questions import Question, results
+from spacy_keyness.app.questions import Question, results, searches
 from spacy_keyness.app.sides import side_requests
 from spacy_keyness.output.charts.saving import save_chart, spec_of
 from spacy_keyness.output.export import json_text
@@ -49,9 +50,12 @@ def _lines(question: Question, start: int, size: int) -> tuple[Result[Any], int]
     if max(start, options.sample or 0) > most:
         raise Refusal(f"Pages and samples end at {most:,} lines here. Narrow the search.", 413)
     top = options.top
-    result = concordance(
-        question.asking(top=min(start + size, top or start + size)).options(), start
-    )
+
+    def keep(count: int, search: Callable[[], Any]) -> Any:
+        return searches.get((question.key, count), search)
+
+    asked = question.asking(top=min(start + size, top or start + size))
+    result = concordance(asked.options(), start, keep)
     hits, settings = result.meta["hits"], result.meta["settings"]
     settings["top"] = top
     return result, min(hits, settings["sample"] or hits, top or hits)

@@ -75,6 +75,7 @@ running: dict[str, Any] = {}
 """The command's `jobs` and `scheduler`, if it gave them."""
 corpora = Recent(4)
 recent_sides = Recent(4)
+searches = Recent(8)
 results = Recent(32, 300_000_000)
 
 

@@ -17,6 +17,7 @@ import uvicorn
 
 from spacy_keyness.app import questions
 from spacy_keyness.app.allowed import allowed, choices_of, names_path
+from spacy_keyness.app.apart import on_thread
 from spacy_keyness.app.guard import Guard
 from spacy_keyness.app.limits import LIMITS
 from spacy_keyness.app.routes import Site
@@ -27,6 +28,7 @@ from spacy_keyness.corpus.loader import LoadOptions, names_saved_corpus
 from spacy_keyness.errors import InputError
 from spacy_keyness.options import RUNNING
 from spacy_keyness.paths import user_path, written_whole
+from spacy_keyness.terms.lexicon import lexicon_of
 
 _LOOPBACK = "127.0.0.1"
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
@@ -83,11 +85,18 @@ def serve(
             door = _door(shelf.scratch, address)
             threading.Thread(target=webbrowser.open, args=[door], daemon=True).start()
 
+        async def prepare(id: str) -> None:
+            await site.corpus(None, id)
+            # Sorted lines need it, and a first search would wait longer for it than for its hits.
+            await on_thread(
+                lambda: lexicon_of(questions.Saved.of(shelf, id).open().store, "lower", {})
+            )
+
         async def run() -> None:
             if start is not None:
                 await tagging.refresh(start)
             # The page will ask for this first.
-            early = [site.corpus(None, start)] if start else []
+            early = [prepare(start)] if start else []
             described = asyncio.gather(*early, return_exceptions=True)
             await server.serve([listener])
             described.cancel()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -40,6 +40,8 @@ KEYWORD_SCHEMA = {
 }
 MOST_POINTS = 2_000
 """In a scatter plot of one table."""
+_FEW_TABLES = 3
+"""For these, summing the documents of all terms is quicker than picking out each table's."""
 
 
 class Shown(NamedTuple):
@@ -99,12 +101,19 @@ def keyword_rows(
         rows = rows.with_columns(
             form=usage.forms.gather(numbers), pattern=usage.patterns.gather(numbers)
         )
-        by_term = usage.by_document.sign().T.tocsr()
-        held = [by_term[terms] for terms in np.split(numbers, offsets[1:-1])]
+        by_term, of_table = usage.by_document.sign().T, np.split(numbers, offsets[1:-1])
+        held: list[tuple[Any, Ints | slice]]
+        if len(tables) <= _FEW_TABLES:
+            held = [(by_term, terms) for terms in of_table]
+        else:
+            by_term = by_term.tocsr()
+            held = [(by_term[terms], slice(None)) for terms in of_table]
         by_role = zip(*(shown.contrast for shown in tables), strict=True)
         for role, sides in zip(Contrast._fields, by_role, strict=True):
             if sides[0].listed is None:
-                found = [own @ side.documents for own, side in zip(held, sides, strict=True)]
+                found = [
+                    (own @ side.documents)[at] for (own, at), side in zip(held, sides, strict=True)
+                ]
                 rows = rows.with_columns(pl.Series(f"{role}_docs", np.concatenate(found)))
     rows = pl.concat([pl.DataFrame(schema=KEYWORD_SCHEMA), rows], how="diagonal_relaxed")
     rows = rows.with_columns(pl.col("form").fill_null(pl.col("term")))

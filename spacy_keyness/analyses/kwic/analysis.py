@@ -1,7 +1,8 @@
 """Concordances. For many terms at once, see `lines.sample_lines`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -33,7 +34,10 @@ from spacy_keyness.terms.search.hits import Query
 from spacy_keyness.terms.search.windows import Window
 from spacy_keyness.terms.search.wording import Hashes, Spelled, spelled_in, spellings_of
 
+Keep = Callable[[int, Callable[[], Any]], Any]
+
 STRETCHES = 200
+_LINES_AT_ONCE, _MOST_KEPT_LINES = 500, 100_000
 _FEWEST_STRETCH_TOKENS = 10
 _WITH_NEAR = (lambda it: it.near is not None, "without --near TERM. Add that, or leave it out.")
 
@@ -129,8 +133,11 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
     return concordance(options)
 
 
-def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
-    """`kwic` without its first `start` lines, which are never put into words."""
+def concordance(options: KwicOptions, start: int = 0, keep: Keep | None = None) -> Result[KwicMeta]:
+    """`kwic` without its first `start` lines, which are never put into words.
+
+    `keep(count, search)` may give what an earlier search for so many lines gave, for other pages.
+    """
     sample, top = options.sample, options.top
     if options.count_by is not None:
         reason = "beside --count-by, which counts every hit and shows no lines. Leave one out."
@@ -152,25 +159,27 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
         if options.count_by is None:
             lots = None if sample is None else lots_of(texts, options.seed)
             order = _order(options.sort, texts)
-            picking = Picking(query, store.kinds, order, sample or top or 0, lots)
+            wanted = sample or top or 0
+            keep = keep if 0 < wanted <= _MOST_KEPT_LINES else None
+            if keep and not sample:
+                wanted += -wanted % _LINES_AT_ONCE
+            picking = Picking(query, store.kinds, order, wanted, lots)
         elif (field := _field_named("--count-by", options.count_by, texts, ["match"])) is None:
             hashes = match_hashes(store, minds_case=finder.counting.attr == "text")
         offsets = offsets_of(texts.lengths)
         count = int(np.clip(offsets[-1] // _FEWEST_STRETCH_TOKENS, 1, STRETCHES))
         edges = offsets[-1] * np.arange(count + 1) // count
-        job, parts, matches = _Job(query, offsets, edges, picking, hashes), [], MatchCounts()
-        for found, matched in texts.map(_search_part, job, brief=query.is_rare_in(texts)):
-            parts.append(found)
-            if matched is not None:
-                matches.add(matched)
+        search = partial(_search, texts, _Job(query, offsets, edges, picking, hashes))
+        parts, picks, matches = keep(picking.count, search) if keep and picking else search()
         by_document = np.concatenate([found.by_document for found in parts])
         hits = int(by_document.sum())
         if not hits and not is_near:
             note_absence(query, texts, run.notes)
         rows = None
-        if picking is not None:
-            picks = ranked(picking, [found.picks for found in parts])[:, start : top or None]
-            table = lines_at(texts, picks, options.context or options.window)
+        if picks is not None:
+            table = lines_at(
+                texts, picks[:, start : top or None], options.context or options.window
+            )
             if options.context and (cut := _cut_short(table)):
                 run.notes.add(
                     f"In {cut:,} of the lines the {options.context} is cut, at … , to "
@@ -251,6 +260,17 @@ class _Found(NamedTuple):
     by_stretch: Ints
     spelled: Spelled | None
     picks: Any
+
+
+def _search(corpus: Corpus, job: _Job) -> tuple[list[_Found], Any, MatchCounts]:
+    """What each part has, the ranked picks if lines are wanted, and else the matches."""
+    parts, matches = [], MatchCounts()
+    for found, matched in corpus.map(_search_part, job, brief=job.query.is_rare_in(corpus)):
+        parts.append(found)
+        if matched is not None:
+            matches.add(matched)
+    picks = job.picking and ranked(job.picking, [found.picks for found in parts])
+    return [found._replace(picks=None) for found in parts], picks, matches
 
 
 def _search_part(job: _Job, part: Part) -> tuple[_Found, dict[str, Ints] | None]:

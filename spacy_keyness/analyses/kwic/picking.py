@@ -93,8 +93,8 @@ def ranked(job: Picking, candidates: list[NDArray[np.int64]]) -> NDArray[np.int6
     )
     if job.lots is not None:
         picks = picks[:, np.sort(_lowest_of_each(picks[TERM], picks[-1], job.count))]
-    picks = picks[:, np.lexsort([*picks[_KEYS:-1][::-1], picks[TERM]])]
-    return picks[:, : job.count or None] if job.lots is None else picks
+    order = np.lexsort([*picks[_KEYS:-1][::-1], picks[TERM]])
+    return picks[:, order[: job.count or None] if job.lots is None else order]
 
 
 def _lowest_of_each(terms: Ints, lots: Ints, count: int) -> Ints:

@@ -1,6 +1,7 @@
 """The view of `kwic`."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import polars as pl
 
@@ -84,9 +85,15 @@ def _matches(matches: pl.Series, term: str) -> Column:
 
 def _documents(result: Result[KwicMeta], shown: pl.Series) -> Column:
     """A label must tell its document from all others, so that `show` can take it."""
-    ids = result.backdrop[0]["id"].unique(maintain_order=True)
-    labels = shown.replace(ids, labels_of(ids))
-    return Column("doc", shown.to_list(), "left", short=labels.to_list())
+    labels, ids = _labels(tuple(result.backdrop[0]["id"].to_list())), shown.to_list()
+    return Column("doc", ids, "left", short=[labels.get(id, id) for id in ids])
+
+
+@lru_cache(maxsize=1)
+def _labels(ids: tuple[str, ...]) -> dict[str, str]:
+    """Each page of lines asks again."""
+    distinct = pl.Series(ids, dtype=pl.String).unique(maintain_order=True)
+    return dict(zip(distinct.to_list(), labels_of(distinct).to_list(), strict=True))
 
 
 def _counts(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:

@@ -14,7 +14,7 @@ function withSides(value, content, { sides }) {
 function explorerChart(state, change, pick, hooks) {
   const REACH = 14; // How many pixels from a point a click still counts.
   const RADIUS = 2.5;
-  const AROUND_PLANE = 80; // The height of the legend and an axis.
+  const AROUND_PLANE = 71; // The height of the legend and an axis.
   const MOST_RINGS = 40;
   const BARS_EACH_WAY = 10;
   const { content } = state;

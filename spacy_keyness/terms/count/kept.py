@@ -32,7 +32,9 @@ def kept_counts(
         apart = _Passages.of(corpus, units) if units.copies else units
         found = kept[asked] = apart, count(apart)
     apart, counts = found
-    return counts.summed(apart.rows_in(units), units.rows) if units.copies else counts
+    return (
+        counts.summed(apart.rows_in(units), units.rows) if isinstance(apart, _Passages) else counts
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
