@@ -1,7 +1,8 @@
 """Concordances. For many terms at once, see `lines.sample_lines`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -33,7 +34,10 @@ from spacy_keyness.terms.search.hits import Query
 from spacy_keyness.terms.search.windows import Window
 from spacy_keyness.terms.search.wording import Hashes, Spelled, spelled_in, spellings_of
 
+Keep = Callable[[int, Callable[[], Any]], Any]
+
 STRETCHES = 200
+_LINES_AT_ONCE, _MOST_KEPT_LINES = 500, 100_000
 _FEWEST_STRETCH_TOKENS = 10
 _WITH_NEAR = (lambda it: it.near is not None, "without --near TERM. Add that, or leave it out.")
 
@@ -129,8 +133,11 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
     return concordance(options)
 
 
-def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
-    """`kwic` without its first `start` lines, which are never put into words."""
+def concordance(options: KwicOptions, start: int = 0, keep: Keep | None = None) -> Result[KwicMeta]:
+    """`kwic` without its first `start` lines, which are never put into words.
+
+    `keep(count, search)` may give what an earlier search for so many lines gave, for other pages.
+    """
     sample, top = options.sample, options.top
     if options.count_by is not None:
         reason = "beside --count-by, which counts every hit and shows no lines. Leave one out."
@@ -152,25 +159,27 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
         if options.count_by is None:
             lots = None if sample is None else lots_of(texts, options.seed)
             order = _order(options.sort, texts)
-            picking = Picking(query, store.kinds, order, sample or top or 0, lots)
+            wanted = sample or top or 0
+            keep = keep if 0 < wanted <= _MOST_KEPT_LINES else None
+            if keep and not sample:
+                wanted += -wanted % _LINES_AT_ONCE
+            picking = Picking(query, store.kinds, order, wanted, lots)
         elif (field := _field_named("--count-by", options.count_by, texts, ["match"])) is None:
             hashes = match_hashes(store, minds_case=finder.counting.attr == "text")
         offsets = offsets_of(texts.lengths)
         count = int(np.clip(offsets[-1] // _FEWEST_STRETCH_TOKENS, 1, STRETCHES))
         edges = offsets[-1] * np.arange(count + 1) // count
-        job, parts, matches = _Job(query, offsets, edges, picking, hashes), [], MatchCounts()
-        for found, matched in texts.map(_search_part, job, brief=query.is_rare_in(texts)):
-            parts.append(found)
-            if matched is not None:
-                matches.add(matched)
+        search = partial(_search, texts, _Job(query, offsets, edges, picking, hashes))
+        parts, picks, matches = keep(picking.count, search) if keep and picking else search()
         by_document = np.concatenate([found.by_document for found in parts])
         hits = int(by_document.sum())
         if not hits and not is_near:
             note_absence(query, texts, run.notes)
         rows = None
-        if picking is not None:
-            picks = ranked(picking, [found.picks for found in parts])[:, start : top or None]
-            table = lines_at(texts, picks, options.context or options.window)
+        if picks is not None:
+            table = lines_at(
+                texts, picks[:, start : top or None], options.context or options.window
+            )
             if options.context and (cut := _cut_short(table)):
                 run.notes.add(
                     f"In {cut:,} of the lines the {options.context} is cut, at … , to "
@@ -183,7 +192,7 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
                 else by_field(texts, field, by_document, top)
             )
             top = len(table) if len(table) < rows else 0
-        words, names, folders = map(list, _stretches(texts, offsets, edges))
+        words, names, folders = _stretches(texts, offsets, edges)
         by_stretch = np.sum([found.by_stretch for found in parts], axis=0).tolist()
         meta = KwicMeta(
             term=query.term,
@@ -253,6 +262,17 @@ class _Found(NamedTuple):
     picks: Any
 
 
+def _search(corpus: Corpus, job: _Job) -> tuple[list[_Found], Any, MatchCounts]:
+    """What each part has, the ranked picks if lines are wanted, and else the matches."""
+    parts, matches = [], MatchCounts()
+    for found, matched in corpus.map(_search_part, job, brief=job.query.is_rare_in(corpus)):
+        parts.append(found)
+        if matched is not None:
+            matches.add(matched)
+    picks = job.picking and ranked(job.picking, [found.picks for found in parts])
+    return [found._replace(picks=None) for found in parts], picks, matches
+
+
 def _search_part(job: _Job, part: Part) -> tuple[_Found, dict[str, Ints] | None]:
     hits = job.query.hits(part)
     found = _Found(
@@ -266,11 +286,8 @@ def _search_part(job: _Job, part: Part) -> tuple[_Found, dict[str, Ints] | None]
 
 def _stretches(corpus: Corpus, offsets: Ints, edges: Ints) -> list[list[Any]]:
     """Stretches are equal in tokens. A document that they cut shares out its words pro rata."""
-
-    def describe() -> list[list[Any]]:
-        words_before = np.interp(edges, offsets, offsets_of(corpus.sizes)).round().astype(np.int64)
-        fields = corpus.fields[np.searchsorted(offsets, edges[:-1], "right") - 1]
-        folders = fields["folder"].to_list() if "folder" in fields else [None] * len(fields)
-        return [np.diff(words_before).tolist(), fields["id"].to_list(), folders]
-
-    return corpus.store.remember(("stretches", corpus.rows.tobytes()), describe)
+    words_before = np.interp(edges, offsets, offsets_of(corpus.sizes)).round().astype(np.int64)
+    rows = corpus.rows.take(np.searchsorted(offsets, edges[:-1], "right") - 1)
+    fields = corpus.store.fields
+    folders = fields["folder"][rows].to_list() if "folder" in fields else [None] * len(rows)
+    return [np.diff(words_before).tolist(), fields["id"][rows].to_list(), folders]
