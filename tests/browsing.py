@@ -4,6 +4,11 @@ from contextlib import contextmanager
 from urllib.parse import urlencode
 
 SETTLED = "body[data-state=usable]:not([data-busy], :has(.waiting))"
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
 
 
 class Visit:

@@ -113,16 +113,19 @@ def _charts(result: Result[Any]) -> list[str]:
     return list(import_module(module).charts(result)) if find_spec(module) else []
 
 
-def chart_of(question: Question, name: str | None) -> Any:
+def chart_of(question: Question, name: str | None, colours: dict[str, str]) -> Any:
     import altair
 
     # It would check each part against the schema as it is made, which is slow.
     altair.utils.schemapi.disable_debug_mode()
-    return result_of(question).plot(name)
+    result = result_of(question)
+    return (replace(result, meta=result.meta | {"colours": colours}) if colours else result).plot(
+        name
+    )
 
 
-def chart_spec(question: Question, name: str | None) -> dict[str, Any]:
-    return spec_of(chart_of(question, name))
+def chart_spec(question: Question, name: str | None, colours: dict[str, str]) -> dict[str, Any]:
+    return spec_of(chart_of(question, name, colours))
 
 
 def explorer_of(question: Question, id: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -142,7 +145,7 @@ def explorer_of(question: Question, id: str, options: dict[str, Any]) -> dict[st
     return results.get(("explorer", question.key), make, lambda _: 20_000_000)
 
 
-def file_of(question: Question, format: str, chart: str | None) -> bytes:
+def file_of(question: Question, format: str, chart: str | None, colours: dict[str, str]) -> bytes:
     """A table with all its rows, a chart or the report. This is slow, and for another process."""
     if format in ("csv", "xlsx"):
         question, most = _whole(question), LIMITS["downloadRows"]
@@ -160,5 +163,5 @@ def file_of(question: Question, format: str, chart: str | None) -> bytes:
         if question.analysis == "report":
             sk.report.call(question.asking(output=path).options())  # type: ignore[attr-defined]
         else:
-            save_chart(chart_of(question, chart), path)
+            save_chart(chart_of(question, chart, colours), path)
         return path.read_bytes()

@@ -68,3 +68,9 @@ def number_in(request: Request, name: str, most: int) -> int | None:
     if not (re.fullmatch(r"[0-9]{1,12}", text) and 1 <= int(text) <= most):
         raise Refusal(f"The {name} is {text[:20]!r}. Give a whole number from 1 to {most:,}.")
     return int(text)
+
+
+def colours_in(request: Request) -> dict[str, str]:
+    """Those of a comparison's sides, each sent as `#RRGGBB` and then its group, on a line."""
+    found = re.findall(r"(?m)^(#[0-9A-Fa-f]{6})(.*)$", request.query_params.get("colours", ""))
+    return {group: colour for colour, group in found}

@@ -19,6 +19,7 @@ from spacy_keyness.app.describing import description_of, preview_of
 from spacy_keyness.app.exchange import (
     TOO_LARGE,
     Handler,
+    colours_in,
     endpoint_of,
     json_in,
     json_response,
@@ -212,7 +213,8 @@ class Site:
 
     async def chart(self, request: Request, id: str, analysis: str) -> Any:
         name = request.query_params.get("chart") or None
-        return await on_thread(answers.chart_spec, self._question(request, id, analysis), name)
+        question = self._question(request, id, analysis)
+        return await on_thread(answers.chart_spec, question, name, colours_in(request))
 
     async def explorer(self, request: Request, id: str) -> Response:
         question, options = self._question(request, id, "keywords"), options_in(request)
@@ -221,12 +223,14 @@ class Site:
     async def download(self, request: Request, id: str, analysis: str) -> Response:
         check_choice("format", format := request.query_params.get("format", "")[:20], _FORMATS)
         question, chart = self._question(request, id, analysis), request.query_params.get("chart")
-        data = await self._apart(answers.file_of, question, format, chart or None)
+        data = await self._apart(
+            answers.file_of, question, format, chart or None, colours_in(request)
+        )
         return self._attachment(id, f"{analysis}.{format}", data)
 
     async def report(self, request: Request, id: str) -> Response:
         question = Question.of(self._shelf, id, "report", options_in(request))
-        data = await self._apart(answers.file_of, question, "html", None)
+        data = await self._apart(answers.file_of, question, "html", None, {})
         return self._attachment(id, "report.html", data)
 
     async def themes(self, request: Request, id: str) -> Any:

@@ -17,6 +17,7 @@ from spacy_keyness.terms.filters import is_stopped
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.terms import Term, Terms
+from spacy_keyness.wordlists.general import GeneralList
 
 COHESION = "g2"
 """The association measure that ranks phrases where there is no reference for them."""
@@ -79,7 +80,14 @@ def list_candidates(
     """Where a side is a list: the candidates, and which of the terms they are."""
     totals = np.nan_to_num(tallies[0].counts + tallies[1].counts) * passed
     min_count = minimum.of(totals)
-    rows = np.flatnonzero(totals >= min_count)
+    is_ranked = totals >= min_count
+    for (_, _, listed), other in zip(tallies, tallies[::-1], strict=True):
+        if isinstance(listed, GeneralList):
+            # The most underused words are those that are expected often enough, and hardly occur.
+            rare = np.flatnonzero(~is_ranked & passed)
+            rates = listed.known_rates([terms[row] for row in rare.tolist()])
+            is_ranked[rare] = rates * np.broadcast_to(other.size, len(terms))[rare] >= min_count
+    rows = np.flatnonzero(is_ranked)
     chosen = [terms[row] for row in rows.tolist()]
     numbered = Terms.of(chosen)
     found = [

@@ -97,6 +97,11 @@ def _against_the_rest(opener: Opener, corpus: Opened) -> Sides:
     return Sides([corpus], both, [contrast], choice=choice)
 
 
+def _is_name(value: str) -> bool:
+    """A number or a yes says nothing without its field."""
+    return value[0].isalpha() and value.lower() not in ("yes", "no", "true", "false")
+
+
 def _parts_of(corpus: Opened, options: SideOptions, notes: Notes) -> Sides:
     """A part of one corpus against another part, or against all the rest."""
     if not isinstance(corpus, Corpus):
@@ -119,7 +124,7 @@ def _parts_of(corpus: Opened, options: SideOptions, notes: Notes) -> Sides:
         field = field_column(corpus.fields, where[0].field)
         values = [field.filter(side).unique().to_list() for side in (target, reference)]
         if all(len(found) == 1 and found[0] for found in values):
-            names = (text if text[0].isalpha() else f"{field.name}={text}" for (text,) in values)
+            names = (text if _is_name(text) else f"{field.name}={text}" for (text,) in values)
             target_name, reference_name = names
     target_side = Side(target_name or "the rest", target)
     contrast = Contrast(target_side, Side(reference_name or "the rest", reference))

@@ -1,6 +1,7 @@
 """Candidates where a side is a frequency list."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -25,6 +26,8 @@ from spacy_keyness.terms.search.usage import run_counts
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.terms.tables import MatchedTable, TermTable, table_filter, tables_of
 from spacy_keyness.text.frequency_list import FrequencyList
+from spacy_keyness.text.terms import written
+from spacy_keyness.wordlists.general import GeneralList
 
 
 def between_lists(
@@ -60,11 +63,10 @@ class TextAgainstList:
         tables = [list(self._table(*table)) for table in tables_of(self._finder).items()]
         if self._designs is not None:
             p = [own.q for table in tables for own in table if own.q is not None]
-            q = iter(
-                np.split(
-                    benjamini_hochberg(np.concatenate(p)), np.cumsum([len(each) for each in p])
-                )
-            )
+            every = np.concatenate(p)
+            adjusted, is_tested = np.ones(len(every)), ~np.isnan(every)
+            adjusted[is_tested] = benjamini_hochberg(every[is_tested])
+            q = iter(np.split(adjusted, np.cumsum([len(each) for each in p])))
             tables = [[own.with_q(next(q)) for own in table] for table in tables]
         return [list(own) for own in zip(*tables, strict=True)]
 
@@ -85,7 +87,12 @@ class TextAgainstList:
         if not options.goes_by_pos and options.min_docs <= 1:
             spaced = finder.lexicon.words.filter(finder.lexicon.words.str.contains(" "))
             known = [*terms, *zip(spaced, strict=True)]
-            others = listed_terms(listed, table.lengths, self._stops, known)
+            source = listed
+            if isinstance(listed, GeneralList):
+                least_rate = self._minimum.floor / max(finder.corpus.words, 1)
+                lacking = listed.lacking(map(written, terms), least_rate)
+                source = replace(listed, counts=dict.fromkeys(lacking, 0))
+            others = listed_terms(source, table.lengths, self._stops, known)
         terms += others
         theirs, passing = Tally.of_list(listed, terms), self._passes(counts.grams)
         for number, text in enumerate(self._texts):
@@ -99,7 +106,10 @@ class TextAgainstList:
             own, rows = list_candidates(terms, tallies, passed, self._minimum)
             if self._designs is not None:
                 design = self._designs[number]
-                own = own.with_q(self._p(own, rows, design, count(design.counted.units)))
+                p = self._p(own, rows, design, count(design.counted.units))
+                # A word that is here only for being expected is no finding, and costs others none.
+                is_rare = (found + theirs.counts)[rows] < own.min_count
+                own = own.with_q(np.where(is_rare, np.nan, p))
             yield own
 
     def _p(self, own: Candidates, rows: Ints, design: Design, counts: TermMatrix) -> Floats:

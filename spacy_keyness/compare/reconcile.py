@@ -237,7 +237,11 @@ def _check_same_pipeline(one: Tagging, other: Tagging, names: str, counting: Ter
         if all(values) and UNKNOWN not in values and values[0] != values[1]:
             remedy = "" if key == "lang" else ", or compare --terms words --attr lower"
             if key == "components" and len({str(it).replace(",parser", "") for it in values}) == 1:
-                remedy = f" (both with --parse, or neither){remedy}"
+                # spaCy's rules for English go by the tree: "that" as a subject is a pronoun.
+                raise InputError(
+                    f"{names} cannot be compared: only one was parsed, which changes some tags. "
+                    f"Make both with --parse, or neither{remedy}."
+                )
             raise InputError(
                 f"{names} cannot be compared: they differ in {key.replace('_', ' ')} "
                 f"({values[0]} and {values[1]}). Make both with the same pipeline{remedy}."

@@ -20,6 +20,7 @@ Conditions = str | Iterable[str] | Mapping[str, Any] | None
 """`"year>=2008"`, several such, or a mapping of fields to a value or a list of values."""
 
 _CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*([^=<>].*?)\s*", re.DOTALL)
+_LISTED_VALUE = re.compile(r',\s*(?:"((?:[^"]|"")+)"\s*(?=,|$)|([^,]*))')
 _LIKELY_ENDS = 5_000
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -134,17 +135,23 @@ def matching(fields: pl.DataFrame, conditions: Iterable[Condition]) -> Mask:
 
 
 def _equal_to_any(fields: pl.DataFrame, column: pl.Series, listed: str) -> Mask:
-    # A value may hold a comma itself: "Obama, Barack", or 4,5 where others have one.
-    if "," not in listed or column.str.contains(",", literal=True).any():
-        whole = _equal(fields, column, listed)
-        if whole.any():
-            return whole
+    """A value in double quotes is exactly that. As in CSV, a quote inside it is doubled."""
+    values = _LISTED_VALUE.findall(f",{listed}")
     whole = np.zeros(len(column), np.bool_)
-    for value in listed.split(","):
-        found = _equal(fields, column, value.strip())
+    # A value may hold quotes or a comma itself: Obama, Barack, or 4,5 where others have one.
+    if quoted_values := [exact.replace('""', '"') for exact, _ in values if exact]:
+        if not set(quoted_values) <= set(column.filter(column.is_in(quoted_values))):
+            whole = column.eq_missing(listed).to_numpy()
+    elif "," not in listed or column.str.contains(",", literal=True).any():
+        whole = _equal(fields, column, listed)
+    if whole.any():
+        return whole
+    for exact, loose in values:
+        value = exact.replace('""', '"') or loose.strip()
+        found = column.eq_missing(value).to_numpy() if exact else _equal(fields, column, value)
         if not found.any():
             remedy = suggest(value, column.drop_nulls().unique().sort().head(2_000))
-            raise InputError(f"No document has {column.name}={value.strip()}. {remedy}")
+            raise InputError(f"No document has {column.name}={value}. {remedy}")
         whole = whole | found
     return whole
 

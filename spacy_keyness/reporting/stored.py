@@ -106,15 +106,19 @@ class Stored:
 
 
 def _other_words(findings: Findings) -> dict[str, Any]:
-    """Bare counts of the commonest words, which a search gives where the table has no room.
+    """Bare counts of the commonest terms, which a search gives where a table has no room.
 
     `counts` has a list for each comparison and side, or for a group its own alone.
     """
-    tables = [listings[0] for listings in findings.listings]
-    if tables[0].about["terms"] != "words":
+    if findings.listings[0][0].about["terms"] not in ("words", "phrases", "ngrams"):
         return {"spellings": [], "counts": []}
     roles = ROLES[:1] if findings.has_groups else ROLES
-    left = [each.ranked.select("term", "form", *roles) for each in tables]
+    left = [
+        pl.concat(each.ranked.select("term", "form", *roles) for each in listings).unique(
+            "term", keep="first", maintain_order=True
+        )
+        for listings in findings.listings
+    ]
     most = min(_MOST_OTHER_WORDS, _MOST_OTHER_COUNTS // (len(left) * len(roles)))
     words = (
         pl.concat(left)
@@ -127,7 +131,8 @@ def _other_words(findings: Findings) -> dict[str, Any]:
     named = words.select("term", "form", findings.spellings.of(words["term"]))
     spellings = []
     for term, form, others in named.iter_rows():
-        name = form if form.lower() == term else term
+        name = form if form.lower() == term or " " in term else term
+        others = [term] if " " in term else others
         forms = (text for text in others or () if len(text) <= _LONGEST_OTHER_WORD)
         spellings.append([name, *(text for text in forms if text != name.lower())])
     found = (words.join(rows, "term", "left", maintain_order="left") for rows in left)

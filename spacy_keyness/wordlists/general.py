@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -47,6 +49,32 @@ class GeneralList(FrequencyList):
                 rates[new] += np.nan_to_num(_rate(old, lang))
         return np.round(np.array([rates[word] for word in words], np.float64) * self.size)
 
+    def known_rates(self, terms: Sequence[Term]) -> Floats:
+        """0 for a word that it does not list as such: a misprint like .the has a borrowed rate."""
+        listed = _rates(self.counting["lang"])
+        is_known = np.array([written(term).casefold() in listed for term in terms], np.bool_)
+        rates = np.zeros(len(terms))
+        rates[is_known] = self.lookup(list(compress(terms, is_known))) / self.size
+        return np.where(rates > UNLISTED_RATE, rates, 0)
+
+    def lacking(self, words: Iterable[str], least_rate: float) -> list[Term]:
+        """Its words that are this common and that a text with these words has in no spelling.
+
+        There are none where it cuts words in a way of its own, as in Chinese.
+        """
+        from spacy.util import get_lang_class
+
+        lang, least_rate = self.counting["lang"], max(least_rate, UNLISTED_RATE)
+        if lang in _SEGMENTED:
+            return []
+        # It has l for l', and grosse for große.
+        had = {piece for word in words for piece in (word, *_pieces(word, lang))}
+        with suppress(ImportError):  # No text has "cannot", since spaCy makes two words of it.
+            cases = get_lang_class(lang).Defaults.tokenizer_exceptions
+            had |= {word for word, parts in cases.items() if len(parts) > 1}
+        common = (word for word, rate in _rates(lang).items() if rate >= least_rate)
+        return [(word,) for word in common if word.isalpha() and word not in had]
+
 
 def general_list(lang: str, conflation: Mapping[str, str] | None = None) -> GeneralList:
     name = LANGUAGES[lang].name if lang in LANGUAGES else lang
@@ -71,23 +99,26 @@ def _rate(word: str, lang: str) -> float:
     return rate or UNLISTED_RATE
 
 
+def _pieces(word: str, lang: str) -> list[str]:
+    """The word as wordfreq spells and parts it."""
+    from wordfreq.preprocess import preprocess_text
+    from wordfreq.tokens import simple_tokenize
+
+    if word.isascii() and word.isalpha() and word.islower():
+        return [word]
+    listed = preprocess_text(word, cast(Any, lang))
+    listed = listed.translate(_simplified()) if lang == "zh" else listed
+    pieces: list[str] = simple_tokenize(listed)
+    # The tokenizer drops symbols, but C++ is not as common as c.
+    return [listed.strip(".-'")] if len(pieces) == 1 else pieces
+
+
 @lru_cache(maxsize=100_000)
 def general_rate(word: str, lang: str) -> float:
     """As `wordfreq.word_frequency` has it, with no need of Jieba or MeCab. 0 if it is unlisted."""
     from wordfreq.numbers import digit_freq, smash_numbers
-    from wordfreq.preprocess import preprocess_text
-    from wordfreq.tokens import simple_tokenize
 
-    rates = _rates(lang)
-    if word.isascii() and word.isalpha() and word.islower():
-        pieces = [word]
-    else:
-        listed = preprocess_text(word, cast(Any, lang))
-        listed = listed.translate(_simplified()) if lang == "zh" else listed
-        pieces = simple_tokenize(listed)
-        if len(pieces) == 1:
-            # The tokenizer drops symbols, but C++ is not as common as c.
-            pieces = [listed.strip(".-'")]
+    rates, pieces = _rates(lang), _pieces(word, lang)
     if lang in _SEGMENTED:
         pieces = [part for piece in pieces for part in _segments(piece, rates)]
     if lang == "en" and len(pieces) == 1 and pieces[0].isalpha():

@@ -2,12 +2,14 @@
 
 import io
 import re
+from itertools import combinations
 
 import polars as pl
 import pytest
-from browsing import visiting
+from browsing import DROP, visiting
 
 import spacy_keyness as sk
+from spacy_keyness.corpus.select import matching, parse_conditions
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +89,7 @@ def test_a_keyword_leads_to_its_lines_and_a_line_to_its_document(visit, served, 
         ("freq", {"attr": "lower", "page": 2}, "count"),
         ("collocations", {"terms": "ngrams", "n": "4"}, "count"),
         ("counts", {"term": "war", "count_by": "president"}, "hits"),
+        ("counts", {"cql": '[lemma="work" & pos="VERB"]', "count_by": "match"}, "hits"),
         ("trend", {"term": "the", "by": "party", "period": "decade"}, "count"),
     ],
 )
@@ -100,6 +103,37 @@ def test_a_row_leads_to_as_many_lines_as_it_counts(visit, served, screen, choice
     row.locator("a").click()
     visit.settled()
     assert f"{hits_shown(visit):,}" == count
+
+
+def test_a_side_keeps_its_colour_in_a_terms_charts(visit, served):
+    page = visit.open(served.start, "keywords", where="party=Republican", **{"x.search": "tax"})
+    page.locator(".side-lines.side-1 .follow a").first.click()
+    visit.settled()
+    page.keyboard.press("/")
+    assert page.evaluate("() => document.activeElement.selectionEnd") == len("tax")
+    bars, colours = page.locator(".chart .mark-rect.role-mark path"), ("#0072B2", "#D55E00")
+    visit.follow("Collocates")
+    assert bars.first.get_attribute("fill") == colours[1]
+    visit.follow("Whole corpus")
+    visit.follow("Counts")
+    for party, colour in zip(("Republican", "Democratic"), colours, strict=True):
+        assert bars.nth(visit.texts("td a").index(party)).get_attribute("fill") == colour
+
+
+def test_ticked_values_are_the_very_ones_that_are_chosen(visit, served):
+    values = ["a,b", "a", "b", "a and b", "<30", '"a"', 'say "a", b', " a", "a*"]
+    fields, page = pl.DataFrame({"f": values}), visit.open()
+    for ticked in (*combinations(values, 1), *combinations(values, 2)):
+        text, back = page.evaluate(
+            """([ticked, known]) => {
+              const text = condition("f", "=", ticked, known);
+              const fields = [{ name: "f", values: known.map((value) => [value]) }];
+              return [text, conditionRows([text], fields)[0].values];
+            }""",
+            [ticked, values],
+        )
+        chosen = fields.filter(matching(fields, parse_conditions(text)))["f"]
+        assert chosen.to_list() == back == list(ticked), text
 
 
 def test_collocates_are_the_librarys_and_lead_to_their_lines(visit, served, sotu):
@@ -196,6 +230,9 @@ def test_themes_are_gathered_tested_and_taken_away(visit, served, sotu, tmp_path
     assert saved.select("target", "reference").row(0) == counts
     assert "keyness keywords" in visit.texts(".command")[0]
     assert visit.texts(".methods")[0].startswith(by_file.methods[:60])
+    page.evaluate(DROP, ["more.dic", "%\n1\twar\n%\narmy\t1\n"])
+    page.get_by_label("Add to war").wait_for()
+    visit.settled()
     served.ask("PUT", f"{served.start}/themes", {"themes": []})
 
 

@@ -1,14 +1,9 @@
 """From dropped files to a corpus and back to none, in a browser."""
 
 import polars as pl
-from browsing import visiting
+from browsing import DROP, visiting
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
 
 
 def test_a_table_is_dropped_tagged_parsed_and_removed(browser, served):
@@ -48,7 +43,7 @@ def test_a_table_is_dropped_tagged_parsed_and_removed(browser, served):
         page.keyboard.type("price\n")
         visit.settled()
         visit.follow("Sketch")
-        visit.press("Parse the texts")
+        visit.press("Parse the texts of <b>shops")
         visit.follow("raise")
         assert "8 hits" in visit.text(".heading")
         page.locator(".line").first.click()
@@ -56,6 +51,11 @@ def test_a_table_is_dropped_tagged_parsed_and_removed(browser, served):
         assert visit.texts("mark") == ["raised the price"]
         assert visit.texts(".text p") == reviews[:1]
         assert not page.locator("main img, main script, #top b").count()
+
+        visit.open(page.url.split("/")[-2], "keywords", reference=served.start.rpartition("/")[2])
+        assert "Only one of the two is parsed" in visit.text(".offer")
+        visit.follow("Compare word forms instead")
+        assert page.locator(".terms tbody tr").count()
 
         page = visit.open()
         visit.press("Remove <b>shops")

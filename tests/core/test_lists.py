@@ -9,6 +9,7 @@ from corpora import SHARED, needs_shared
 from polars.testing import assert_frame_equal
 
 import spacy_keyness as sk
+from spacy_keyness.wordlists.general import general_list
 
 NUMBERS = ["term", "target", "reference", "score"]
 
@@ -98,6 +99,27 @@ def test_an_address_against_general_english(sotu):
     assert words["q"].null_count() == len(words)
     expected = wordfreq.word_frequency("weapons", "en") * 1e6
     assert row(result, "weapons")["reference_pm"] == pytest.approx(expected, rel=0.01)
+
+
+def test_against_general_language_the_most_underused_words_may_hardly_occur(sotu):
+    address = sotu.where(year=2002)
+    words = sk.keywords(address, measure="g2", terms="words", min_count=5, top=0).table
+    assert {"his", "she", "he"} <= set(words["term"].tail(15))
+    assert words.filter(term="he")["target"].item() == 0
+    for term in words.filter(pl.col("target") < 5)["term"]:
+        assert wordfreq.word_frequency(term, "en") * address.words > 2.5  # Its clitic forms add.
+
+
+def test_what_general_language_spells_in_its_own_way_is_not_lacking():
+    assert general_list("de").lacking([], 1e-4).count(("grosse",)) == 1
+    assert ("grosse",) not in general_list("de").lacking(["große"], 1e-4)
+    assert ("l",) not in general_list("fr").lacking(["l'"], 1e-3)
+    assert not {("cannot",), ("dont",)} & set(general_list("en").lacking([], 1e-5))
+    assert (general_list("en").known_rates([("the",), (".the",), ("qzx",)]) > 0).tolist() == [
+        1,
+        0,
+        0,
+    ]
 
 
 def test_general_language_as_the_background(sotu):

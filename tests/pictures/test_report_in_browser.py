@@ -142,6 +142,23 @@ def test_terms_that_are_left_out_still_fill_the_middle_of_the_chart(visit, tmp_p
     expect(page.locator(".browser figcaption")).to_contain_text("no room for")
 
 
+def test_a_phrase_with_no_room_still_has_its_count(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_keyness.reporting.listings.MOST_TERMS", 10)
+    texts = [
+        " ".join(
+            f"They saw a {colour} {thing}." * (2 + (colour < "g") * side * 3 + (thing == "car") * 4)
+            for colour in ("black", "blue", "green", "red")
+            for thing in ("car", "house", "door")
+        ).replace(".They", ". They")
+        for side in (0, 1)
+    ]
+    result = sk.report(texts[:1], texts[1:], min_count=1, output=tmp_path / "cut.html")
+    phrase = min({"red door", "red house", "green door", "green house"} - {*result.table["term"]})
+    page = visit(tmp_path / "cut.html")
+    page.get_by_label("Search the terms").fill(phrase)
+    expect(page.locator(".missing")).to_contain_text(f"“{phrase}” occurs 2 times")
+
+
 def test_by_keyboard_alone(visit, party_report):
     page = visit(party_report)
     keys = page.keyboard
@@ -230,7 +247,6 @@ def test_general_language_and_a_tiny_text(visit, tmp_path):
 def test_against_general_language_labels_claim_only_what_was_compared(visit, tmp_path):
     sk.report(["The black cat saw a black cat."], measure="g2", output=tmp_path / "tiny.html")
     page = visit(tmp_path / "tiny.html")
-    expect(page.locator(".card.side-1")).to_contain_text("Only words that the text uses")
     expect(page.locator(".plot")).to_contain_text("More in general English")
     page.get_by_role("button", name="Phrases").click()
     expect(page.locator(".plot")).to_contain_text("Cohesion")

@@ -8,7 +8,7 @@ import polars as pl
 
 from spacy_keyness.analyses.collocates.analysis import CollocatesMeta
 from spacy_keyness.output.charts.bars import MOST_BARS, ROW_HEIGHT, first_of, ranking, shared_domain
-from spacy_keyness.output.charts.colours import TARGET, group_colours
+from spacy_keyness.output.charts.colours import group_colours, own_colour
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
@@ -36,7 +36,8 @@ def _heading(result: Result[CollocatesMeta]) -> str:
 
 def _bars(result: Result[CollocatesMeta]) -> Chart:
     meta, rows = result.meta, result.table
-    chart = ranking(rows, meta["attr"], "score", ASSOCIATIONS[meta["measure"]].label)
+    title = ASSOCIATIONS[meta["measure"]].label
+    chart = ranking(rows, meta["attr"], "score", title, group_colour=own_colour(meta))
     window = f"Within {meta['left']} words to the left and {meta['right']} to the right."
     return titled(chart, _heading(result), [window, *first_of(rows)], 70)
 
@@ -52,7 +53,9 @@ def _positions(result: Result[CollocatesMeta]) -> Chart:
     y = alt.Y("row:O", axis=None)
     shade = alt.Color(
         "share:Q",
-        scale=alt.Scale(domain=[0, 1], range=["#F3F7FA", TARGET], interpolate="lab"),
+        scale=alt.Scale(
+            domain=[0, 1], range=["#F3F7FA", own_colour(result.meta)], interpolate="lab"
+        ),
         legend=alt.Legend(title="Share", format="%", titleFontWeight="normal", gradientLength=100),
     )
     sides = axis("Words to the left (L) or right (R) of the term", labelAngle=0, domain=False)

@@ -52,12 +52,6 @@ class Compared:
         untested = int(meta["target_docs"] is not None) if meta["test"] == "scatter" else None
         tested = table["significant"] is not None
         caveats = [_LIST_END] * (untested is not None and tested)
-        is_general = None in (meta["target_words"], meta["reference_words"])
-        if is_general and table["measure"] in MEASURES:
-            often = "" if table["min_count"] == 1 else f" at least {table['min_count']} times"
-            caveats.append(
-                f"Only words that the text uses{often} are ranked: others may be more underused."
-            )
         return cls(
             target, reference, table["measure"], tested, colours, unit, untested, tuple(caveats)
         )

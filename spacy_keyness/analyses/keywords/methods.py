@@ -37,7 +37,10 @@ def methods(meta: About) -> Iterator[str]:
     yield from phrases_counted(settings)
     yield from themes_counted(settings)
     least = (table["min_count"] for table in tables)
-    yield from limits(settings, least, "term", " in the two sides together" * has_sizes)
+    where = " in the two sides together" * has_sizes
+    if not (has_sizes or settings.get("along")):
+        where = " or, if a word, be expected that often at its general-language rate"
+    yield from limits(settings, least, "term", where)
     yield from _scoring(meta)
     yield from significance(meta, meta["test"].split(","), len(meta.get("groups", ())))
     yield from _selection(settings, is_tested=meta["test"] != "none")

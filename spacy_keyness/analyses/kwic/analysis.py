@@ -17,6 +17,7 @@ from spacy_keyness.analyses.kwic.counts import (
 from spacy_keyness.analyses.kwic.lines import MAX_CONTEXT, Context, lines_at
 from spacy_keyness.analyses.kwic.near import Near
 from spacy_keyness.analyses.kwic.picking import SORTS, Order, Picking, lots_of, pick, ranked
+from spacy_keyness.analyses.kwic.worded import worded
 from spacy_keyness.analyses.run import Question, Run
 from spacy_keyness.analyses.searching import MAX_WINDOW, OneTermOptions, note_absence, search_for
 from spacy_keyness.arrays import Ints, offsets_of
@@ -71,6 +72,9 @@ class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
     count_by: str | None = option(
         "Count the hits by this field, or by what they match: match.", "FIELD", default=None
     )
+    wording: str | None = option(
+        "Only the hits that are worded so: one row of --count-by match.", "TEXT", default=None
+    )
     near: str | None = option(
         "Only the hits with this word or phrase nearby, in their sentence.", "TERM", default=None
     )
@@ -119,7 +123,8 @@ def kwic(options: KwicOptions) -> Result[KwicMeta]:
 
     `context` gives the hit's sentence or paragraph, as `left + match + right`. `count_by` gives
     counts and rates in place of lines: for each value of a field or, with "match", each wording.
-    `near` keeps the hits that have another term within `left` and `right` words.
+    `near` keeps the hits that have another term within `left` and `right` words, and `wording`
+    those of one wording.
 
     `position` is the number of words before the hit in its document. `meta["spellings"]` has the
     hits by spelling, unless those are over 1,000. `meta["stretches"]` cuts the corpus into up to
@@ -148,13 +153,16 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
         if is_near:
             query = _near(run, options, texts, query)
         texts, store = finder.corpus, finder.corpus.store
+        minds_case = finder.counting.attr == "text"
+        if options.wording is not None:
+            query = worded(query, texts, options.wording, minds_case=minds_case)
         picking = hashes = field = None
         if options.count_by is None:
             lots = None if sample is None else lots_of(texts, options.seed)
             order = _order(options.sort, texts)
             picking = Picking(query, store.kinds, order, sample or top or 0, lots)
         elif (field := _field_named("--count-by", options.count_by, texts, ["match"])) is None:
-            hashes = match_hashes(store, minds_case=finder.counting.attr == "text")
+            hashes = match_hashes(store, minds_case=minds_case)
         offsets = offsets_of(texts.lengths)
         count = int(np.clip(offsets[-1] // _FEWEST_STRETCH_TOKENS, 1, STRETCHES))
         edges = offsets[-1] * np.arange(count + 1) // count
@@ -165,7 +173,7 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
                 matches.add(matched)
         by_document = np.concatenate([found.by_document for found in parts])
         hits = int(by_document.sum())
-        if not hits and not is_near:
+        if not hits and not is_near and options.wording is None:
             note_absence(query, texts, run.notes)
         rows = None
         if picking is not None:
@@ -182,6 +190,7 @@ def concordance(options: KwicOptions, start: int = 0) -> Result[KwicMeta]:
                 if field is None
                 else by_field(texts, field, by_document, top)
             )
+            table = table.drop("key", strict=False)
             top = len(table) if len(table) < rows else 0
         words, names, folders = map(list, _stretches(texts, offsets, edges))
         by_stretch = np.sum([found.by_stretch for found in parts], axis=0).tolist()

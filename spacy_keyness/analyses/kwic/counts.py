@@ -106,7 +106,7 @@ class MatchCounts:
         return self._held[0]
 
     def table(self, corpus: Corpus, top: int | None) -> tuple[pl.DataFrame, int]:
-        """The rows, each under its commonest spelling, and how many there were."""
+        """The rows, each with its `key` and commonest spelling, and how many there were."""
         commonest = _EXAMPLE.get(pl.col("count").arg_max())
         rows = self._folded().group_by("key", maintain_order=True).agg(_SUMS, commonest)
         rows = rows.cast(dict.fromkeys(rows.columns[1:], pl.Int64))
@@ -115,4 +115,4 @@ class MatchCounts:
         shown = shown.head(USUAL_ROWS if top is None else top or len(rows))
         picks = shown.select("count", _EXAMPLE).to_numpy().T
         matches = wording_at(corpus, picks, 0)["match"]
-        return shown.select(matches, "count", "share", "pm", "docs"), len(rows)
+        return shown.select(matches, "count", "share", "pm", "docs", "key"), len(rows)

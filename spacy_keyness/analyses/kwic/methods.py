@@ -27,6 +27,8 @@ def methods(meta: About) -> Iterator[str]:
             f"{counted(settings['left'], 'word')} to its left or {settings['right']} to its right, "
             "in the same sentence."
         )
+    if wording := settings.get("wording"):
+        yield f"Only hits worded {quoted(wording)} were kept."
     yield (
         f"The search term occurred {times(hits)} ({decimal(meta['pm'])} per million words), in "
         f"{counted(meta['hit_docs'], 'document')}."

@@ -28,6 +28,8 @@ def view(result: Result[KwicMeta]) -> View:
     hits, term = meta["hits"], meta["term"]
     near = meta["settings"].get("near")
     sought = term if near is None else f"{term} near {str(near).removeprefix('term=')}"
+    if wording := meta["settings"].get("wording"):
+        sought += f", worded {wording}"
     if not hits:
         return View([corpus_line(meta), f"No hits for {sought}."])
     heading = [

@@ -9,7 +9,7 @@ from spacy_keyness.analyses.sketch.analysis import SketchMeta
 from spacy_keyness.analyses.sketch.partners import MEASURE, shown_partners
 from spacy_keyness.analyses.sketch.view import as_pos, marked_relations
 from spacy_keyness.output.charts.bars import first_of, ranking, shared_domain
-from spacy_keyness.output.charts.colours import group_colours
+from spacy_keyness.output.charts.colours import group_colours, own_colour
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
@@ -40,8 +40,9 @@ def _panels(
     if not panels:
         return titled(nothing_to_draw(), heading)
     domain = shared_domain(rows["score"] for _, rows in panels)
+    own = own_colour(meta)
     drawn = [
-        (name, ranking(rows, None, "score", title, 150, domain, group_colour=colour))
+        (name, ranking(rows, None, "score", title, 150, domain, group_colour=colour or own))
         for (name, rows), colour in zip_longest(panels, colours)
     ]
     longest = max((rows for _, rows in panels), key=len)

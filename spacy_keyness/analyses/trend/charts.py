@@ -7,7 +7,7 @@ import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
-from spacy_keyness.output.charts.colours import PALETTE, TARGET, group_colours
+from spacy_keyness.output.charts.colours import PALETTE, group_colours, own_colour
 from spacy_keyness.output.charts.figure import (
     Chart,
     Charts,
@@ -120,7 +120,7 @@ def _lines(result: Result[TrendMeta]) -> Chart:
         groups = [group for group in groups if group in largest]
     names = dict(zip(groups, distinct_labels(groups), strict=True))
     key = {names[group]: own for group, own in group_colours(groups, meta).items()}
-    key = key or {"All": TARGET}
+    key = key or {"All": own_colour(meta)}
     periods = series[0][1]["period"].unique(maintain_order=True).to_list()
     columns = 1 if len(series) <= 2 else 2 if len(series) <= 4 else 3
     size = [(560, 220), (340, 170), (250, 130)][columns - 1]

@@ -18,13 +18,16 @@ const fieldItems = (corpus, suits = () => true) =>
 const valuesInOrder = ({ kind, values }) =>
   values.toSorted(([one], [other]) => (kind === "number" && one - other) || one.localeCompare(other, "en", { numeric: true }));
 
-// In a list a comma parts values, so a wildcard stands for one within a value.
-const inList = (value) => value.replaceAll(",", "*");
+const LISTED_VALUE = /,\s*(?:"((?:[^"]|"")+)"\s*(?=,|$)|([^,]*))/g;
+const valuesIn = (text) => [...`,${text}`.matchAll(LISTED_VALUE)].map(([, exact, loose]) => exact?.replaceAll('""', '"') ?? loose.trim());
 
-/** A value that starts like a relation, such as <30, is set off by a space. */
-function condition(field, relation, values) {
-  const text = values.length > 1 ? values.map(inList).join(",") : values[0];
-  return `${field}${relation}${/^[=<>]/.test(text) ? " " : ""}${text}`;
+/** Values go in quotes where they could be misread, or where their list is itself a `known` value. */
+function condition(field, relation, values, known = []) {
+  const isList = values.length > 1;
+  const needsQuotes = (value) => /^[\s"=<>]|\s$/.test(value) ||
+    (isList && (value.includes(",") || known.includes(values.join(","))));
+  const written = (value) => (["=", "!="].includes(relation) && needsQuotes(value) ? `"${value.replaceAll('"', '""')}"` : value);
+  return `${field}${relation}${values.map(written).join(",")}`;
 }
 
 function conditionRows(conditions, fields) {
@@ -39,8 +42,7 @@ function conditionRows(conditions, fields) {
       continue;
     }
     const known = (fields.find((field) => field.name === name)?.values ?? []).map(([each]) => String(each));
-    const parts = known.includes(value) ? [value] : value.split(",");
-    rows.push({ name, relation, from: value, values: parts.map((part) => known.find((each) => inList(each) === part) ?? part) });
+    rows.push({ name, relation, from: value, values: known.includes(value) && !value.startsWith('"') ? [value] : valuesIn(value) });
   }
   return rows;
 }
@@ -50,7 +52,7 @@ function valuesControl(field, relation, row) {
   if (relation.endsWith("=")) {
     const items = valuesInOrder(field).map(([value, docs]) => [value, value, docs]);
     const ticks = tickMenu(items, row.values, { label: name, nothing: "choose…", takesTyped: field.distinct > items.length });
-    return { node: ticks.node, read: () => (ticks.read().length ? [condition(field.name, relation, ticks.read())] : []) };
+    return { node: ticks.node, read: () => (ticks.read().length ? [condition(field.name, relation, ticks.read(), items.map(([value]) => value))] : []) };
   }
   const [from, to] = [textBox(row.from, field.least ?? ""), textBox(row.to, field.most ?? "")];
   const ends = relation === "range" ? [[from, ">="], [to, "<="]] : [[from, relation]];

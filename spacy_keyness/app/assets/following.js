@@ -53,15 +53,18 @@ function nearField(form) {
 SCREENS.set("counts", {
   title: "Counts", tab: "kwic", analysis: "kwic",
   async show(here) {
-    here.keep({ count_by: here.choices.count_by ?? groupingField(here.corpus)?.name ?? "match" });
+    // The field that was compared, unless the documents were chosen by it.
+    const chosenBy = conditionRows(here.options.where ?? [], []).map(({ name }) => name);
+    const likely = [...(here.choices.sides?.list ?? []).map((side) => lastCondition(here, side)), groupingField(here.corpus)];
+    here.keep({ count_by: here.choices.count_by ?? likely.find((field) => field && !chosenBy.includes(field.name))?.name ?? "match" });
     const { options: o, corpus } = here;
     const form = termScreen(here, (form) => [
       form.field("count_by", { items: [["match", "The match"], ...byField(corpus)], isQuick: true, isNeeded: true }),
     ], { omit: ["top", "sort", "sample", "seed", "window", "context"] });
     if (!searched(o)) return searchHelp(here);
     const lead = ({ group, match, count }) => count && (match == null
-      ? linesAddress(here, [corpus.id, narrowed(o, condition(o.count_by, "=", [String(group)]))], picked(o, NEARBY))
-      : linesAddress(here, [corpus.id, picked(o, TEXT_CHOICES)], { term: match, attr: o.attr === "text" ? "text" : "lower", ...picked(o, NEARBY) }));
+      ? linesAddress(here, [corpus.id, narrowed(o, condition(o.count_by, "=", [String(group)]))], picked(o, [...NEARBY, "wording"]))
+      : linesAddress(here, [corpus.id, o], { wording: match, ...picked(o, NEARBY) }));
     await showResult(here, form, { lead, names: (row) => [row.match ?? row.group?.toString()] });
   },
 });
@@ -84,17 +87,16 @@ SCREENS.set("collocates", {
   },
 });
 
-function offerToParse(here) {
-  const { corpus } = here;
-  const offer = element("div", "offer", element("h2", "", "A sketch needs parsed texts"),
-    element("p", "", "It shows a word’s subjects, objects and modifiers, so each sentence must first be parsed. That takes a few times as long as tagging, and is done once."));
+/** Once `corpus` is parsed, the page comes back to this view. */
+function parsingOffer(here, corpus, title, why, ...more) {
+  const offer = element("div", "offer", element("h2", "", title), element("p", "", `${why} It takes a few times as long as tagging, and is done once.`));
   const parse = () => waiting(offer, "Starting…", async () => {
     await startTagging(corpus.id, { ...without(corpus.options, ["tags"]), parse: true });
-    if (!here.signal.aborted) go(here.to("texts", { then: location.hash }), { replace: true });
+    if (!here.signal.aborted) go(href(corpus.id, "texts", { then: location.hash }), { replace: true });
   });
-  offer.append(corpus.canRetag ? button("primary", parse, "Parse the texts")
-    : element("p", "", "This corpus came tagged, without trees. ", link("#/", "", "Bring its raw texts"), `, and tick “${labelOf("parse")}”.`));
-  here.place.append(offer);
+  offer.append(corpus.canRetag ? button("primary", parse, "Parse the texts of ", isolated(corpus.name))
+    : element("p", "", isolated(corpus.name), " came tagged, without trees. ", link("#/", "", "Bring its raw texts"), `, and tick “${labelOf("parse")}”.`), ...more);
+  return offer;
 }
 
 SCREENS.set("sketch", {
@@ -102,7 +104,9 @@ SCREENS.set("sketch", {
   async show(here) {
     const o = here.options;
     const form = termScreen(here, (form) => [form.field("other"), form.field("pos"), form.field("by", { isQuick: true })], { plainOnly: true });
-    if (!here.corpus.hasTrees) return offerToParse(here);
+    if (!here.corpus.hasTrees) {
+      return here.place.append(parsingOffer(here, here.corpus, "A sketch needs parsed texts", "Parsing finds a word’s subjects, objects and modifiers."));
+    }
     if (!o.term) return here.place.append(element("p", "lead", "A sketch is of one word. Type it above."));
     await showResult(here, form, {
       size: ALL_ROWS,

@@ -2,7 +2,7 @@
 
 const STATUS_TEXTS = { new: "Not tagged yet", tagging: "Being tagged", failed: "Could not be tagged" };
 
-/** Set while this screen is shown. A drop anywhere on the page comes here. */
+/** Set while this screen is shown. A drop on any screen but Themes comes here. */
 let bringFiles = null;
 
 function dropZone(here) {
@@ -80,6 +80,7 @@ function listenForDrops() {
     event.preventDefault();
     document.body.classList.remove("dragging");
     const files = droppedFiles(event.dataTransfer);
+    if (document.querySelector(".themes")) return loadDictionary(await files);
     if (!document.querySelector(".drop")) await go("#/");
     bringFiles(files);
   });

@@ -4,9 +4,14 @@ const PAGE_SIZE = 50;
 const ALL_ROWS = 5000;
 const NOTES_IN_VIEW = 2;
 
+const RIGHT_TO_LEFT = /([\u0590-\u08ff](?:[\u0590-\u08ff\s\u200c]*[\u0590-\u08ff])?)/;
+
+/** A line of English in which words that run from right to left do not draw its figures to them. */
+const sentence = (tag, line) => element(tag, "", ...line.split(RIGHT_TO_LEFT).map((part, at) => (at % 2 ? isolated(part) : part)));
+
 function noteList(notes) {
   const lines = (notes ?? []).map(plainly);
-  const list = (some) => element("ul", "notes", ...some.map((line) => element("li", "", line)));
+  const list = (some) => element("ul", "notes", ...some.map((line) => sentence("li", line)));
   if (lines.length <= NOTES_IN_VIEW + 1) return lines.length ? list(lines) : "";
   const more = fold("notes", `${lines.length - NOTES_IN_VIEW} more notes`, list(lines.slice(NOTES_IN_VIEW)));
   return element("div", "", list(lines.slice(0, NOTES_IN_VIEW)), more);
@@ -26,10 +31,10 @@ function rowFinder(rows, namesOf) {
 const termNames = ({ term, form }) => [term, form, form?.replace(/(^| )n'?t\b/gi, "$1not")];
 
 function sectionTable({ title, columns, muted = [], empty }, lead) {
-  const made = element("section", "table", title ? element("h2", "", plainly(title)) : "");
+  const made = element("section", "table", title ? sentence("h2", plainly(title)) : "");
   const length = Math.max(0, ...columns.map(({ cells }) => cells.length));
   if (!length) return made.append(element("p", "faint", plainly(empty ?? "None."))), made;
-  const leading = columns.find((column) => column.strong) ?? columns.find(({ header }) => header === "period");
+  const leading = columns.find((column) => column.strong) ?? columns.find(({ header }) => ["period", "partner"].includes(header));
   const classOf = (column) => `${column.align}${column === leading ? " leading" : ""}`;
   const head = element("tr", "", ...columns.map((column) => element("th", classOf(column), VALUE_LABELS.get("measure")[column.header]?.replace(/.*\((.*)\)/, "$1") ?? column.header)));
   const body = element("tbody");
@@ -68,12 +73,12 @@ const CHART_LABELS = { all: "All four", zipf: "Zipf’s law", z_r: "Averaged" };
 function chartPart(here, analysis, o, offered) {
   // Several charts in one are too small to start with.
   const names = offered.toSorted((one, other) => (one === "all") - (other === "all"));
-  const place = element("div", "chart");
+  const [place, colours] = [element("div", "chart"), sideColours(here)];
   let [chart, drawn, turn] = [names.includes(here.choices.chart) ? here.choices.chart : names[0], "", 0];
   const buttons = names.map((name) => button("", () => (here.keep({ chart: (chart = name) }), show()), CHART_LABELS[name] ?? spelledOut(name)));
   const status = element("div");
   const made = element("figure", "figure", element("div", "controls minor",
-    names.length > 1 ? element("div", "switch", ...buttons) : "", saveChart(here, analysis, () => ({ o, chart }))), place, status);
+    names.length > 1 ? element("div", "switch", ...buttons) : "", saveChart(here, analysis, () => ({ o, chart, colours }))), place, status);
   function show() {
     buttons.forEach((each, at) => each.setAttribute("aria-pressed", names[at] === chart));
     if (drawn === chart) return;
@@ -81,7 +86,7 @@ function chartPart(here, analysis, o, offered) {
     const own = ++turn;
     status.replaceChildren();
     waiting(status, "Drawing…", async () => {
-      const spec = await here.ask(`${analysis}/chart`, o, { chart });
+      const spec = await here.ask(`${analysis}/chart`, o, { chart, colours });
       if (own === turn) await draw(place, spec);
     });
   }
@@ -115,7 +120,7 @@ async function showResult(here, form, how = {}) {
   const chart = charts.length && rows.length && how.chart !== "none" ? chartPart(here, analysis, o, charts) : "";
   const paging = () => pager(here, answer, size, how.noun ?? "row");
   const main = element("div", "rows", body, paging(), element("div", "legend faint", ...plainLines(view.footer).map((line) => element("p", "", line))));
-  const heading = element("div", "heading", ...plainLines(view.heading).map((line) => element("p", "", line)));
+  const heading = element("div", "heading", ...plainLines(view.heading).map((line) => sentence("p", line)));
   place.append(element("div", "above", heading, rows.length ? saveTable(here, analysis, o) : ""), noteList(answer.notes));
   if (how.chart === "first") place.append(chart, main);
   else if (how.chart === "folded") place.append(main, chart && fold("chart", how.chartTitle ?? "Chart", chart));

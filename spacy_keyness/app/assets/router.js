@@ -166,6 +166,8 @@ async function render() {
   if (signal.aborted) return;
   main.style.minHeight = "";
   refocus();
+  // At either end, the link that led there is gone.
+  if (focused?.startsWith("page-") && document.activeElement === document.body) main.querySelector(".pager a")?.focus({ preventScroll: true });
   if (scrolled != null) scrollTo(0, scrolled);
   else if (isSameScreen && focused?.startsWith("page-")) main.querySelector(".result")?.scrollIntoView();
   document.body.dataset.state = "usable";

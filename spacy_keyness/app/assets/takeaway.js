@@ -34,7 +34,9 @@ function saveChart(here, analysis, query) {
 }
 
 function sources({ methods, command }) {
+  // A command breaks between its words, and never after the dashes of an option.
+  const pieces = (text, tag) => (tag === "pre" ? text.split(/( )/).map((word, at) => (at % 2 ? word : element("span", "", word))) : [text]);
   const part = (key, title, text, tag) =>
-    text ? fold(key, title, element(tag, `prose ${key}`, text), copyButton("Copy", () => text)) : "";
+    text ? fold(key, title, element(tag, `prose ${key}`, ...pieces(text, tag)), copyButton("Copy", () => text)) : "";
   return element("div", "sources", part("methods", "Methods paragraph", methods, "p"), part("command", "The same in a terminal", command, "pre"));
 }

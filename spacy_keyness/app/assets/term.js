@@ -8,6 +8,7 @@ const PHRASE_CHOICES = ["terms", "pattern", "skip_function_words"];
 const TERM_CHOICES = ["term", "cql", "dictionary", ...WORD_CHOICES, ...PHRASE_CHOICES];
 const NEARBY = ["near", "left", "right"];
 const EXACT = "term=";
+const NO_SIDE = "#33383E";
 
 const isPair = (term) => term.includes("→");
 const bareTerm = (term = "") => (term.startsWith(EXACT) ? term.slice(EXACT.length) : term);
@@ -24,7 +25,7 @@ function rowSearch({ term }, o) {
 /** The same term in the same texts, in another of its views. */
 function termAddress(id, screen, choices) {
   const { analysis } = SCREENS.get(screen);
-  const nearby = choices.near && analysis === "kwic" ? NEARBY : [];
+  const nearby = analysis === "kwic" ? ["wording", ...(choices.near ? NEARBY : [])] : [];
   const o = takenBy(analysis, picked(choices, [...TERM_CHOICES, ...TEXT_CHOICES, ...COMPARING, ...nearby]));
   const compares = choices.reference ? o.reference : o.by || o.against || o.along;
   const kept = without(o, compares ? [] : COMPARING);
@@ -70,22 +71,39 @@ function sideBySide(analysis, { list: [first, second], of }) {
   return needed.every((name) => name in taken) ? taken : null;
 }
 
+const SCOPE = [...TEXT_CHOICES, ...COMPARING];
+const scopeOf = (o) => JSON.stringify(SCOPE.map((name) => [o[name] ?? []].flat()));
+const isShown = (here, side) => side.corpus === here.corpus.id && scopeOf(side.o) === scopeOf(here.options);
+const lastCondition = (here, { o }) => conditionRows(o.where ?? [], here.corpus.fields).at(-1);
+
+/** For a chart: each side's colour and the group that it is there, and the colour of what has no groups. */
+function sideColours(here) {
+  const { list } = here.choices.sides ?? {};
+  if (!list) return null;
+  const field = here.options.by ?? here.options.count_by;
+  const groupsOf = (side) => {
+    const { name, relation, values } = lastCondition(here, side) ?? {};
+    if (!field) return [side.name];
+    return name !== field ? [] : relation === "=" && values.length === 1 ? values : [side.name.replace(`${field}=`, "")];
+  };
+  const own = list.find((side) => isShown(here, side))?.colour ?? NO_SIDE;
+  return [own, ...list.flatMap((side) => groupsOf(side).map((group) => side.colour + group))].join("\n");
+}
+
 /** The sides of the comparison that the term came from. */
 function sideSwitch(here) {
   const { sides } = here.choices;
   if (!sides?.list) return "";
-  const scope = [...TEXT_CHOICES, ...COMPARING];
-  const keyOf = (o) => JSON.stringify(scope.map((name) => [o[name] ?? []].flat()));
   const item = (label, corpus, o, className) => {
-    const isPresent = corpus === here.corpus.id && keyOf(o) === keyOf(here.options);
+    const isPresent = isShown(here, { corpus, o });
     if (isPresent && className) here.place.classList.add(className);
-    const others = without(here.choices, [...scope, "page", "measure", "under", "significant", "chart"]);
-    return [label, href(corpus, here.name, { ...others, ...picked(o, scope) }), isPresent, className];
+    const others = without(here.choices, [...SCOPE, "page", "measure", "under", "significant", "chart"]);
+    return [label, href(corpus, here.name, { ...others, ...picked(o, SCOPE) }), isPresent, className];
   };
   const [{ corpus }] = sides.list;
   const both = declared.get(here.analysis).has("by") && sideBySide(here.analysis, sides);
   paint(here.place, sides.list);
-  const hasWhole = sides.list.some((side) => side.corpus === corpus && keyOf(side.o) === keyOf({}));
+  const hasWhole = sides.list.some((side) => side.corpus === corpus && scopeOf(side.o) === scopeOf({}));
   const items = [
     ...sides.list.map((side, at) => item(side.name, side.corpus, side.o, `side-${at}`)),
     ...(both ? [item("Side by side", corpus, both)] : []),
@@ -108,7 +126,17 @@ function termScreen(here, own, { omit = [], kept = [], ...search } = {}) {
   form.row(...searchField(form, search), ...own(form), form.submit("Search"));
   form.row(form.field("where", { label: "In these documents", nothing: choices.side ? "Those of the chosen side" : "All" }));
   form.foldRest({ omit });
-  if (!text && document.activeElement === document.body) form.node.querySelector("input").focus();
+  const { onSubmit } = form;
+  // A wording belongs to the search that had it.
+  form.onSubmit = (next) => onSubmit(next.wording === choices.wording && searched(next) !== text ? without(next, ["wording"]) : next);
+  const box = form.node.querySelector("input");
+  if (!text && document.activeElement === document.body) box.focus();
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches?.("input:not([type=checkbox])")) return;
+    event.preventDefault();
+    box.focus();
+    box.select();
+  }, { signal: here.signal });
   return form;
 }
 

@@ -1,13 +1,15 @@
 // A corpus's texts: how they are read, their tagging, and what they hold.
 
 const POLL_MS = 300;
+const LONGEST_EXAMPLES = 90;
+const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const startTagging = (id, options) => api(corpusPath(id, "tag"), { method: "POST", body: { options } });
 
 /** Those with a tagger come first. */
 const languageItems = (languages) =>
-  languages.toSorted((one, other) => other.tagged - one.tagged || one.name.localeCompare(other.name))
+  languages.map((it) => ({ ...it, name: it.name === it.code ? LANGUAGE_NAMES.of(it.code) : it.name })).sort((one, other) => other.tagged - one.tagged || one.name.localeCompare(other.name))
     .map(({ code, name, tagged }) => [code, tagged ? name : `${name} (words only)`]);
 
 /** What the reading chose, where no note says so already, and the notes. */
@@ -22,7 +24,7 @@ function previewOf(preview) {
   const columns = [
     column("field", fields.map(({ name }) => name), true),
     column("kind", fields.map(({ kind }) => kind)),
-    column("such as", fields.map(({ examples }) => examples.join(" · "))),
+    column("such as", fields.map(({ examples }) => [...examples.join(" · ")]).map((text) => text.slice(0, LONGEST_EXAMPLES).join("") + (text.length > LONGEST_EXAMPLES ? "…" : ""))),
   ];
   const openings = sample.map(({ id, text }) => {
     const opening = element("p", "", text);
@@ -58,7 +60,7 @@ async function readingPart(here, place, label) {
     form.field("lang", { items: languageItems(languages), nothing: "English, or as tagged" }),
     form.field("parse"),
     form.submit(label));
-  form.foldRest({ submit: "", settings: { date_column: { items: columns }, metadata: { items: files, nothing: "None" } } });
+  form.foldRest({ submit: "", settings: { date_column: { items: columns }, metadata: { items: files } } });
   const preview = element("div");
   place.append(form.node, preview);
 

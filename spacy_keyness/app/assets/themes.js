@@ -93,6 +93,9 @@ function themeCard({ name, entries }, change) {
 
 const MOST_ENTRIES_SHOWN = 200;
 
+/** Set while the themes are shown, for a file that is chosen or dropped. */
+let loadDictionary = null;
+
 /** Each change is saved through `around(save)`, so that the test of the themes can start afresh. */
 function themeEditor(themes, around) {
   const [cards, status, files] = [element("div", "themes"), element("div", "status"), element("span")];
@@ -118,11 +121,15 @@ function themeEditor(themes, around) {
     form.reset();
     change(status, (list) => themeIn(list, name), { focus: `add-${name}` });
   });
-  const load = filePicker("Load a dictionary file", "plain", ([{ file }]) => waiting(status, "Loading…", async () => {
+  loadDictionary = (given) => waiting(status, "Loading…", async () => {
+    status.querySelector(".problem")?.remove();
+    if (given.length !== 1) throw new Refusal({ error: "Drop one dictionary file here. Texts are brought under Corpora." });
+    const [{ file }] = given;
     const before = (await api(themes.path)).themes;
     const { notes } = await api(`${themes.path}/upload`, { method: "POST", query: { name: file.name }, body: file });
     await change(status, () => {}, { said: [`Loaded ${file.name}.`, ...notes].join(" "), undo: (list) => list.splice(0, Infinity, ...before) });
-  }));
+  });
+  const load = filePicker("Load a dictionary file", "plain", loadDictionary);
   const made = element("div", "", element("div", "above", fresh, element("div", "actions", load, files)), status, cards);
   show();
   return made;

@@ -13,6 +13,7 @@ const LABELS = new Map(Object.entries({
   yates: "Yates’ correction", smoothing: "Smoothing", prior_size: "Size of the prior", background: "Prior",
   denominator: "Measure phrases against", test: "Test", sort: "Sort by", sample: "Random sample",
   window: "Words each side", left: "Words to the left", right: "Words to the right", near: "With this word nearby",
+  wording: "Only this wording",
   context: "Show", count_by: "Count by", other: "Compare with the word", period: "Period",
   extrapolate: "Predict for this many words", raw: "Keep headers and markup", split: "Start a document at",
   ignore: "Leave out", name_fields: "Fields in the files’ names", text_column: "Column of text",

@@ -1,4 +1,8 @@
-"""Each side and group has one colour, in every chart of every analysis."""
+"""Each side and group has one colour, in every chart of every analysis.
+
+A result that follows from a comparison keeps its sides' colours in `meta["colours"]`: by group,
+and under "" for the result as a whole.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -25,9 +29,18 @@ def colour_order(groups: Sequence[str], words: Sequence[float]) -> list[str]:
     return [groups[number] for number in largest if words[number]]
 
 
+def own_colour(meta: Mapping[str, Any]) -> str:
+    """That of a result with no groups."""
+    return str(meta.get("colours", {}).get("", TARGET))
+
+
 def group_colours(groups: Sequence[str], meta: Mapping[str, Any]) -> dict[str, str]:
     """Sides that no field made take the colours in the order given."""
     own = dict(zip(meta.get("colour_order", groups), _ALL, strict=False))
+    for group, colour in meta.get("colours", {}).items():
+        if group in groups:
+            freed = own.get(group, "")
+            own = {it: freed if had == colour else had for it, had in own.items()} | {group: colour}
     return {
         group: own.get(group) or _FURTHER[crc32(ascii(group).encode()) % len(_FURTHER)]
         for group in groups

@@ -102,7 +102,7 @@ function showUses(place, term, comparison, table) {
 
 let otherWords;
 
-/** Of a word that is not in the open tables: how often it is used, and which groups have it. */
+/** Of a term that is not in the open tables: how often it is used, and which groups have it. */
 function showUnheld(query, place, comparison) {
   const [typed, { spellings, counts }] = [folded(query), content.otherWords];
   otherWords ??= spellings.map((own, number) => ({ number, spellings: [folded(own[0])], inflected: own.slice(1).map(folded) }));

@@ -50,7 +50,9 @@ function explorerTable(state, change, pick, hooks) {
   function showHeaders() {
     columns = columnsOf(state);
     const headers = columns.map(({ name, title, help, unit, className }) => {
-      const header = element("th", className, button("", () => sortBy(name), isolated(title)));
+      // A name such as author=Hamilton takes two short lines, and leaves the terms their room.
+      const lines = title.split(/(?<=^[^=]+=)/).flatMap((line) => [element("br"), isolated(line)]).slice(1);
+      const header = element("th", className, button("", () => sortBy(name), ...lines));
       if (unit) header.append(element("small", "", unit));
       header.dataset.column = name;
       return Object.assign(header, { scope: "col", title: help });
