@@ -2,6 +2,7 @@
 
 import io
 import re
+from importlib.resources import files
 from itertools import combinations
 
 import polars as pl
@@ -120,20 +121,18 @@ def test_a_side_keeps_its_colour_in_a_terms_charts(visit, served):
         assert bars.nth(visit.texts("td a").index(party)).get_attribute("fill") == colour
 
 
-def test_ticked_values_are_the_very_ones_that_are_chosen(visit, served):
+def test_ticked_values_are_the_very_ones_that_are_chosen(visit):
     values = ["a,b", "a", "b", "a and b", "<30", '"a"', 'say "a", b', " a", "a*"]
-    fields, page = pl.DataFrame({"f": values}), visit.open()
-    for ticked in (*combinations(values, 1), *combinations(values, 2)):
-        text, back = page.evaluate(
-            """([ticked, known]) => {
-              const text = condition("f", "=", ticked, known);
-              const fields = [{ name: "f", values: known.map((value) => [value]) }];
-              return [text, conditionRows([text], fields)[0].values];
-            }""",
-            [ticked, values],
-        )
-        chosen = fields.filter(matching(fields, parse_conditions(text)))["f"]
-        assert chosen.to_list() == back == list(ticked), text
+    choices = [list(ticked) for size in (1, 2) for ticked in combinations(values, size)]
+    script = (files("spacy_keyness") / "app/assets/conditions.js").read_text("utf-8")
+    script += """
+      const fields = [{ name: "f", values: known.map((value) => [value]) }];
+      const texts = choices.map((ticked) => condition("f", "=", ticked, known));
+      return [texts, conditionRows(texts, fields).map((row) => row.values)];"""
+    texts, read = visit.page.evaluate(f"([choices, known]) => {{{script}}}", [choices, values])
+    fields = pl.DataFrame({"f": values})
+    chosen = [fields.filter(matching(fields, parse_conditions(it)))["f"].to_list() for it in texts]
+    assert chosen == read == choices
 
 
 def test_collocates_are_the_librarys_and_lead_to_their_lines(visit, served, sotu):

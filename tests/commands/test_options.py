@@ -58,6 +58,7 @@ VALUES = {
     "context": "sentence",
     "count_by": "party",
     "near": "the",
+    "wording": "peoples",
     "measure": "mi",
     "smoothing": 100,
     "prior_size": 100,
