@@ -54,6 +54,7 @@ def test_a_table_is_dropped_tagged_parsed_and_removed(browser, served):
 
         visit.open(page.url.split("/")[-2], "keywords", reference=served.start.rpartition("/")[2])
         assert "Only one of the two is parsed" in visit.text(".offer")
+        assert not visit.texts("main .problem")
         visit.follow("Compare word forms instead")
         assert page.locator(".terms tbody tr").count()
 

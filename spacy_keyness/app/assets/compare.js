@@ -134,7 +134,6 @@ function termDetail(here, o, answer) {
 async function offerToMatch(here, place, o) {
   const other = await api(corpusPath(o.reference), { signal: here.signal });
   const unparsed = other.hasTrees ? here.corpus : other;
-  if (other.hasTrees === here.corpus.hasTrees) return;
   const forms = link(here.changed({ attr: "lower", terms: o.dictionary ? null : "words" }), "", "Compare word forms instead");
   place.append(parsingOffer(here, unparsed, "Only one of the two is parsed",
     "Parsing changes the tags of some common words, which would then look like keywords.", element("p", "", forms)));
@@ -144,9 +143,10 @@ async function offerToMatch(here, place, o) {
 async function showComparison(here, form, place, hooks = {}) {
   const o = here.options;
   here.usable();
-  let refusal;
-  const answer = await waiting(place, "Comparing…", () => here.ask("explorer", o), (error) => form.complain((refusal = error)));
-  if (comparisonKind(o) === "corpus" && refusal?.message.includes("--parse")) await offerToMatch(here, place, o);
+  let offering;
+  const answer = await waiting(place, "Comparing…", () => here.ask("explorer", o), (error) =>
+    (comparisonKind(o) === "corpus" && error.message.includes("only one was parsed") ? (offering = offerToMatch(here, place, o)) : form.complain(error)));
+  await offering;
   if (!answer) return;
   const stateIn = () => Object.fromEntries(EXPLORER_STATE.map((name) => [name, here.choices[`x.${name}`]]).filter(([, value]) => value));
   const path = (...rest) => corpusPath(here.corpus.id, ...rest);
