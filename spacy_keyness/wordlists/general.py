@@ -19,7 +19,7 @@ from spacy_keyness.text.clitics import CLITIC_PIECE, joined_forms
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
 from spacy_keyness.text.terms import Term, written
-from spacy_keyness.text.wordfreq_data import unpacked
+from spacy_keyness.text.wordfreq_data import ranks, unpacked
 
 GENERAL = "general"
 NOMINAL_SIZE = 10**9
@@ -32,6 +32,7 @@ _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "no": "nb", "nn":
 _SEGMENTED = {"zh": 0.1, "ja": 1.0, "ko": 1.0}
 """Where wordfreq cuts words that have no space, and what it multiplies a rate by for each cut."""
 _LONGEST_SEGMENT = 12
+_COMMONEST = 200
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -94,6 +95,8 @@ def _rate(word: str, lang: str) -> float:
     rate = general_rate(word, lang)
     if "'" in word or not _HAS_LETTER.search(word) or word[0].isdigit():
         return np.nan
+    if word.endswith(".") and ranks(lang).get(word[:-1], math.inf) < _COMMONEST:
+        return np.nan  # It has no full stops, so *a.* and *No.* would get the rates of other words.
     if lang == "en" and re.fullmatch(CLITIC_PIECE, word):
         return np.nan
     return rate or UNLISTED_RATE

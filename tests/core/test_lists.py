@@ -110,6 +110,11 @@ def test_against_general_language_the_most_underused_words_may_hardly_occur(sotu
         assert wordfreq.word_frequency(term, "en") * address.words > 2.5  # Its clitic forms add.
 
 
+def test_an_initial_does_not_borrow_the_rate_of_a_word():
+    found = sk.keywords(["Mr. A. Lee met Mr. A. Hill."], measure="g2", terms="words", top=0).table
+    assert found.filter(pl.col("term").is_in(["a.", "mr."]))["term"].to_list() == ["mr."]
+
+
 def test_what_general_language_spells_in_its_own_way_is_not_lacking():
     assert general_list("de").lacking([], 1e-4).count(("grosse",)) == 1
     assert ("grosse",) not in general_list("de").lacking(["große"], 1e-4)

@@ -167,6 +167,7 @@ async function showComparison(here, form, place, hooks = {}) {
   place.append(element("div", "above", heading, saves), noteList(answer.notes), root, sources(answer));
   const searchOffer = (query, at) => at.append(" ", link(here.to("kwic", { term: query, ...picked(o, WORD_CHOICES) }), "", `Search the texts for “${query}”`));
   const made = explorer(root, answer.content, {
+    tableFirst: true, // Below the form, a laptop has room for only one of them.
     state: { ...(o.dictionary ? { chart: "bars" } : {}), ...stateIn() },
     onState(state) {
       here.keep(Object.fromEntries(EXPLORER_STATE.map((name) => [`x.${name}`, state[name]])));

@@ -7,6 +7,7 @@
  * - `rowAction(term)` gives a node for the end of a row;
  * - `missing(query, place, comparison)` adds to what is said when a search finds nothing, and
  *   `inexact(...)` when it finds only other terms;
+ * - `tableFirst` puts the table above the chart;
  * - `downloads: false` hides the buttons for CSV and SVG.
  */
 function explorer(root, content, hooks = {}) {
@@ -29,7 +30,8 @@ function explorer(root, content, hooks = {}) {
   chooser.setAttribute("role", "group");
   chooser.setAttribute("aria-label", "Kind of term");
   let [notice, noticed] = [element("div"), []];
-  const browser = element("div", "browser", element("div", "controls", group, search, chooser), notice, chart.node, ...table.nodes);
+  const parts = hooks.tableFirst ? [...table.nodes, chart.node] : [chart.node, ...table.nodes];
+  const browser = element("div", "browser", element("div", "controls", group, search, chooser), notice, ...parts);
   root.replaceChildren(element("div", "explorer", element("div", "panes", browser, detail.node)), chart.tip);
 
   const isStacked = () => detail.node.offsetTop > browser.offsetTop + 1;
