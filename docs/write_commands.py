@@ -6,7 +6,8 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from spacy_keyness.cli.app import build_app
+from spacy_keyness.cli.app import build_app, command_names
+from spacy_keyness.cli.helping import flags, usage
 from spacy_keyness.options import READING, RUNNING, TAGGING
 from spacy_keyness.pipe.options import ComponentOptions
 
@@ -15,10 +16,8 @@ SHARED = (READING, TAGGING, RUNNING)
 
 
 def option_row(option):
-    flags = ", ".join([*option.opts, *option.secondary_opts])
-    value = "" if option.is_flag or not option.metavar else f" {option.metavar}"
     default = "" if option.is_flag or option.default is None else f"`{option.default}`"
-    return f"| `{flags}{value}` | {default} | {option.help} |"
+    return f"| `{flags(option)}` | {default} | {option.help} |"
 
 
 def table(rows):
@@ -27,8 +26,10 @@ def table(rows):
 
 def page():
     lines = ["# Commands", "", "<!-- Written by docs/write_commands.py. -->", ""]
+    lines += ["`-h` shows a command's everyday options, and `--help` all of them.", ""]
     shared = defaultdict(dict)
-    for name, command in get_command(build_app()).commands.items():
+    for name in command_names():
+        command = get_command(build_app(name)).commands[name]
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         options = [p for p in command.params if p not in arguments]
         reads = any(option.rich_help_panel == READING for option in options)
@@ -38,20 +39,9 @@ def page():
                 shared[option.rich_help_panel][option_row(option)] = None
             else:
                 own.append(option_row(option))
-        usage = [
-            (p.name.upper() if p.required else f"[{p.name.upper()}]") + "..." * (p.nargs != 1)
-            for p in arguments
-        ]
-        lines += [
-            f"## {name}",
-            "",
-            f"`{' '.join(['keyness', name, *usage])}`",
-            "",
-            command.help,
-            "",
-        ]
+        lines += [f"## {name}", "", f"`{usage(command)}`", "", command.help, ""]
         lines += [f"- `{p.name.upper()}`: {p.help}" for p in arguments] + [""] * bool(arguments)
-        lines += ["```text", *command.epilog.split("\n\n"), "```", "", *table(own)]
+        lines += ["```text", *command.epilog.splitlines(), "```", "", *table(own)]
     lines += ["## Options of every command that reads a corpus", ""]
     for panel, rows in shared.items():
         lines += [f"### {panel}", "", *table(list(rows))]

@@ -1,9 +1,26 @@
 """The package's errors. Each message is one line: what is wrong, where, and what to do."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _MOST_CHOICES_SHOWN = 20
+_FLAG = re.compile(r"(?<![^ (])--(no-)?([a-z]+(?:-[a-z]+)*)")
+_COMMANDS_ALONE = ("format", "plot", "help")
+
+
+def in_python(text: str) -> list[str]:
+    """A sentence that gives the arguments for the flags in a message, if it has any.
+
+    The message stays as it is, since it may quote the user's text, or a whole command.
+    """
+    arguments = {
+        found[0]: f"{found[2].replace('-', '_')}={'False' if found[1] else '...'}"
+        for found in _FLAG.finditer(text)
+        if found[2] not in _COMMANDS_ALONE
+    }
+    pairs = ", ".join(f"{flag} is {argument}" for flag, argument in arguments.items())
+    return [f"In Python, {pairs}"] if pairs else []
 
 
 class KeynessError(ValueError):
@@ -11,6 +28,12 @@ class KeynessError(ValueError):
 
     It is a ValueError because spaCy reports a component's KeyError as something else.
     """
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        # A traceback shows an error's notes; the command line and the page do not.
+        for note in in_python(" ".join(map(str, args))):
+            self.add_note(note)
 
 
 class InputError(KeynessError):

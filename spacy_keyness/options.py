@@ -156,6 +156,8 @@ class Options:
     declared: ClassVar[dict[str, Option]] = {}
     HELP: ClassVar[Mapping[str, str]] = {}
     """Other words for inherited options."""
+    EVERYDAY: ClassVar[tuple[str, ...]] = ()
+    """The options that `-h` shows, beside those that the inherited groups name."""
     named: frozenset[str] = frozenset()
     """Which options the caller named."""
 
@@ -195,6 +197,10 @@ class Options:
         vars(options)["named"] = frozenset(named)
         options.refuse_idle(options)
         return options
+
+    @classmethod
+    def everyday(cls) -> set[str]:
+        return {name for group in cls.__mro__ for name in vars(group).get("EVERYDAY", ())}
 
     def part(self, group: type[Group], **changes: Any) -> Group:
         """These values, as far as that group has them."""

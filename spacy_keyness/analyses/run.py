@@ -23,9 +23,9 @@ class Question(Options):
     """An analysis's options. The docstring of a subclass is its command's help."""
 
     EXAMPLES: ClassVar[tuple[str, ...]]
-    """For that help: what follows the command's name."""
+    """For that help: what follows the command's name. `-h` shows the first few."""
     WHEN_SAVED: ClassVar[Mapping[str, Any]] = {}
-    """Defaults that differ where the command writes to a file."""
+    """Defaults that differ where the command writes a file of data."""
 
 
 class Run(Opener):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from spacy_keyness.output.phrasing import counted
-from spacy_keyness.output.view import WIDTH
+from spacy_keyness.output.view import WIDTH, Advice
 from spacy_keyness.terms.search.wording import MOST_SPELLINGS
 
 _MOST_SHOWN = 8
@@ -16,7 +16,9 @@ def spelling_line(spellings: Mapping[str, int], term: str, label: str = "As writ
     if list(spellings) == [term]:
         return []
     if not spellings:
-        return [f"{label}: in over {MOST_SPELLINGS:,} ways, which kwic --count-by match counts"]
+        return [
+            Advice(f"{label}: in over {MOST_SPELLINGS:,} ways, which kwic --count-by match counts")
+        ]
     shown: list[str] = []
     for spelling, count in islice(spellings.items(), _MOST_SHOWN):
         if sum(map(len, shown)) + len(spelling) > _ROOM:

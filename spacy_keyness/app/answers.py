@@ -155,6 +155,10 @@ def file_of(question: Question, format: str, chart: str | None) -> bytes:
                 413,
             )
         return result_of(question).formatted(format)
+    if format == "docx":
+        # A table for a paper has the rows of the first page.
+        is_cut = question.analysis in _ALL_ROWS and not question.given.keys() & {"top", "sample"}
+        return result_of(question.asking(top=USUAL_ROWS) if is_cut else question).formatted(format)
     with TemporaryDirectory() as folder:
         path = Path(folder, f"{question.analysis}.{format}")
         if question.analysis == "report":

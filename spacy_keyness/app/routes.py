@@ -34,7 +34,7 @@ from spacy_keyness.app.uploads import Uploads, body_of, files_in, parts_of, rece
 from spacy_keyness.errors import KeynessError, check_choice
 from spacy_keyness.output.charts.page import vega_script
 
-_FORMATS = ("xlsx", "csv", "png", "svg", "pdf")
+_FORMATS = ("xlsx", "csv", "docx", "png", "svg", "pdf")
 _PROCESSES_AT_ONCE = 3
 _FILES_LISTED = 1_000
 _LONGEST_NAME = 200

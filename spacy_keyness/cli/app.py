@@ -5,10 +5,7 @@ from typing import Annotated
 import typer
 
 import spacy_keyness as sk
-from spacy_keyness.cli.command import Command, OncePerOption
-from spacy_keyness.cli.console import say
-from spacy_keyness.cli.demo import demo
-from spacy_keyness.cli.opening import OpenCommand
+from spacy_keyness.cli.helping import Helping, Listing, docstring_of
 
 
 def commands() -> list[str]:
@@ -16,20 +13,48 @@ def commands() -> list[str]:
     return [name for name, module in sk.modules().items() if module.endswith(".analysis")]  # type: ignore[attr-defined]
 
 
-def build_app(only: str | None = None) -> typer.Typer:
-    """All commands or, which is quicker, just the one that is about to run."""
+def command_names() -> list[str]:
+    return ["open", *commands(), "install-model", "demo"]
+
+
+def build_app(asked: str) -> typer.Typer:
+    """Just the command that is about to run. If that is none, all are listed and none loaded."""
     shared = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings=shared)
-    app.callback()(_main)
-    names = ["open", *commands()]
-    for name in [only] if only in names else names:
-        command = OpenCommand() if name == "open" else Command(name)
-        if only in shared["help_option_names"]:
-            command.options = []  # the list of commands shows none, and Typer is slow to make them
-        command.add_to(app)
-    app.command("install-model", epilog="keyness install-model de_core_news_sm")(_install_model)
-    app.command(cls=OncePerOption, epilog="keyness demo --report demo.html")(demo)
+    app.callback(cls=Listing)(_main)
+    if asked in command_names():
+        _add(asked, app)
+    else:
+        for name in command_names():
+            app.command(name, help=summary(name) if asked != "--version" else "")(lambda: None)
     return app
+
+
+def _add(name: str, app: typer.Typer) -> None:
+    from spacy_keyness.cli.command import Command, OncePerOption
+
+    if name == "open":
+        from spacy_keyness.cli.opening import OpenCommand
+
+        OpenCommand().add_to(app)
+    elif name == "demo":
+        from spacy_keyness.cli.demo import demo
+
+        app.command(cls=OncePerOption, epilog="keyness demo --report demo.html")(demo)
+    elif name == "install-model":
+        example = "keyness install-model de_core_news_sm"
+        app.command(name, cls=Helping, epilog=example)(_install_model)
+    else:
+        Command(name).add_to(app)
+
+
+def summary(name: str) -> str:
+    if name == "install-model":
+        return str(_install_model.__doc__)
+    if name == "demo":
+        return docstring_of(name, "cli.demo")
+    module = sk.modules().get(name, "cli.opening")  # type: ignore[attr-defined]
+    return docstring_of(f"{name.title()}Options", module, f"{module.rpartition('.')[0]}.options")
 
 
 def _show_version(asked: bool) -> None:
@@ -51,6 +76,7 @@ def _install_model(
     name: Annotated[str, typer.Argument(help="One of spaCy's own pipelines.")] = "en_core_web_sm",
 ) -> None:
     """Install a spaCy pipeline into the active environment."""
+    from spacy_keyness.cli.console import say
     from spacy_keyness.cli.install import install_model
 
     install_model(name, say)

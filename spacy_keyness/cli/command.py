@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import typer
-from typer.core import TyperCommand
 
 import spacy_keyness
 from spacy_keyness.analyses.run import Question
 from spacy_keyness.annotate.pipelines import config_options
 from spacy_keyness.cli.console import ProgressBar, say
-from spacy_keyness.cli.showing import OTHER_OUTPUTS, ResultOutput
+from spacy_keyness.cli.helping import Helping
+from spacy_keyness.cli.showing import OTHER_OUTPUTS, Output, ResultOutput
 from spacy_keyness.errors import OptionError
 from spacy_keyness.options import TAGGING, Option, Options, in_order, option
 from spacy_keyness.paths import sparing
@@ -28,7 +28,7 @@ class Installing(Options, panel=TAGGING):
     )
 
 
-class OncePerOption(TyperCommand):
+class OncePerOption(Helping):
     """Typer would keep the last of two values, and has no option whose value is optional."""
 
     bare: ClassVar[Mapping[str, str]] = {}
@@ -57,6 +57,8 @@ class OncePerOption(TyperCommand):
 
 
 class Command:
+    _output: type[Output] = Output
+
     def __init__(self, name: str) -> None:
         """`name` is also that of the library function."""
         self._name, self._function = name, getattr(spacy_keyness, name)
@@ -77,12 +79,11 @@ class Command:
         callback.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
         callback.__annotations__ = {each.name: each.annotation for each in parameters}
         bare = {known.flag: known.bare for known in self.options if known.bare}
-        parser = type("Parser", (OncePerOption,), {"bare": bare})
+        everyday = self._question.everyday() | self._output.everyday()
+        parser = type("Parser", (OncePerOption,), {"bare": bare, "everyday": everyday or None})
         lines = (f"keyness {self._name} {words}".strip() for words in self._question.EXAMPLES)
-        examples = "\n\n".join(lines)
-        app.command(self._name, cls=parser, help=self._question.__doc__, epilog=_literal(examples))(
-            callback
-        )
+        summary = self._question.__doc__
+        app.command(self._name, cls=parser, help=summary, epilog="\n".join(lines))(callback)
 
     def _run(self, given: dict[str, Any]) -> None:
         _check_order(given)
@@ -90,12 +91,11 @@ class Command:
         given |= {
             it.name: ",".join(given[it.name]) for it in self.options if it.bare and it.name in given
         }
-        is_saved = "output" in given
         showing = {name: given.pop(name) for name in self._output.declared if name in given}
         output = self._output.of(showing)
         may_install = given.pop("install", True)
         defaults = self._config_defaults(given)
-        if is_saved:
+        if output.wants_all_rows:
             defaults.update(self._question.WHEN_SAVED)
         values = defaults | given
         sources = [values.get(known.name) for known in self.options if known.path == "input"]
@@ -126,15 +126,14 @@ def _parameter(known: Option) -> Parameter:
     kind: Any = known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
     default = None if known.default == () else known.default
     if known.is_argument and not known.flags:
-        info = typer.Argument(help=_literal(known.described), show_default=False)
+        info = typer.Argument(help=known.described)
     else:
         flag = f"--{known.name.replace('_', '-')}"
         info = typer.Option(
             *known.flags or [f"{flag}/{known.flag}" if default is True else flag],
-            help=_literal(known.described),
+            help=known.described,
             metavar=known.metavar,
             rich_help_panel=known.panel,
-            show_default=kind is not bool and known.default is not None,
         )
     annotation = Annotated[list[kind] if known.repeatable else kind, info]  # type: ignore[valid-type]
     return Parameter(known.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
@@ -158,8 +157,3 @@ def _check_order(given: Mapping[str, Any]) -> None:
     with suppress(OSError):
         if term and corpus and corpus != "-" and not Path(corpus).exists() and Path(term).exists():
             raise OptionError(f"The corpus comes before the term: {term} {corpus}")
-
-
-def _literal(text: str) -> str:
-    """Rich would take CQL's brackets for markup."""
-    return text.replace("[", r"\[")

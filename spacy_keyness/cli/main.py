@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from itertools import dropwhile
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -18,7 +19,7 @@ def run(arguments: Sequence[str]) -> int:
     from spacy_keyness.cli.console import say
     from spacy_keyness.errors import KeynessError, OptionError
 
-    arguments = list(arguments) or ["--help"]
+    arguments = list(dropwhile("--".__eq__, arguments)) or ["--help"]
     try:
         status = build_app(arguments[0])(arguments, prog_name="keyness", standalone_mode=False)
         sys.stdout.flush()

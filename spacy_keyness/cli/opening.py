@@ -14,6 +14,7 @@ from spacy_keyness.options import OUTPUT, READING, TAGGING, in_order, option
 class OpenOptions(Question, LoadOptions, panel=OUTPUT):
     """All of it, live in your browser: bring texts, compare them, and follow any term."""
 
+    EVERYDAY = ("metadata", "browser", "port")
     EXAMPLES: ClassVar = ("", "speeches/", "reviews.csv --text-column review --lang de")
 
     corpus: str | None = option(

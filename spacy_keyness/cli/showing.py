@@ -14,8 +14,8 @@ from spacy_keyness.cli.console import (
 )
 from spacy_keyness.errors import OptionError
 from spacy_keyness.options import OUTPUT, Options, option
-from spacy_keyness.output.charts.saving import check_chart_path, save_chart
-from spacy_keyness.output.export import TextFormat, export_format
+from spacy_keyness.output.charts.saving import check_chart_path, check_size, save_chart
+from spacy_keyness.output.export import BINARY_FORMATS, PAPER_FORMATS, TextFormat, export_format
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.terminal import view_text
 from spacy_keyness.output.view import printable
@@ -24,6 +24,10 @@ from spacy_keyness.paths import written_whole
 
 class Output(Options, panel=OUTPUT):
     quiet: bool = option("No progress bar and no notes.", default=False, flags=("--quiet", "-q"))
+
+    @property
+    def wants_all_rows(self) -> bool:
+        return False
 
     def show(self, outcome: Any, options: Any) -> Sequence[str]:
         """Gives the notes."""
@@ -68,12 +72,14 @@ class AnalysisOutput(Methods, PrintedOutput):
 
 
 def _is_text(path: str | None) -> bool:
-    return Path(path or "").suffix.lower() not in (".xlsx", ".parquet")
+    return Path(path or "").suffix.lower()[1:] not in BINARY_FORMATS
 
 
 class TableOutput(AnalysisOutput, panel=OUTPUT):
+    EVERYDAY = ("output",)
+
     output: str | None = option(
-        "Write to this file, whose extension gives its format.",
+        "Write a .csv, .xlsx, .docx, .tex or .md file. Or .tsv, .json, .parquet or .txt.",
         "FILE",
         default=None,
         flags=("-o", "--output"),
@@ -87,6 +93,16 @@ class TableOutput(AnalysisOutput, panel=OUTPUT):
         if not self.format and self.output not in (None, "-"):
             export_format(str(self.output))
 
+    @property
+    def wants_all_rows(self) -> bool:
+        """A file of data does. Tables for a paper have the rows that the screen would."""
+        return self.output is not None and not self._is_for_paper
+
+    @property
+    def _is_for_paper(self) -> bool:
+        is_named = not self.format and self.output != "-"
+        return (export_format(str(self.output)) if is_named else self.format) in PAPER_FORMATS
+
     def show(self, result: Result[Any], options: Any = None) -> Sequence[str]:
         notes = list(result.meta["notes"])
         if self.output is None or self.output == "-":
@@ -94,14 +110,22 @@ class TableOutput(AnalysisOutput, panel=OUTPUT):
         else:
             result.save(self.output, self.format)
             top = result.meta["settings"].get("top")
-            cut = f" (the top {top}; --top 0 writes all)" if top and len(result) >= top else ""
-            notes.append(f"Wrote {len(result):,} rows to {self.output}{cut}.")
+            rows, more = f"{len(result):,} rows to ", "--top 0 writes all"
+            if self._is_for_paper:
+                rows, more = "", "--top N writes more"
+            cut = f" (the top {top}; {more})" if top and len(result) >= top else ""
+            notes.append(f"Wrote {rows}{self.output}{cut}.")
             if self.methods:
                 self.show_methods(result.methods, beside_data=is_standard_output(self.output))
         return notes
 
 
+_NEEDS_PLOT = (lambda it: it.plot, "without --plot FILE. Add that.")
+
+
 class ResultOutput(TableOutput, panel=OUTPUT):
+    EVERYDAY = ("plot",)
+
     plot: str | None = option(
         "Also draw a chart: .png, .svg, .pdf or .html.",
         "FILE",
@@ -113,18 +137,40 @@ class ResultOutput(TableOutput, panel=OUTPUT):
         "Which chart --plot draws, where several suit.",
         "NAME",
         default=None,
-        needs=(lambda it: it.plot, "without --plot FILE. Add that."),
+        needs=_NEEDS_PLOT,
     )
+    title: str | None = option(
+        'The chart\'s title. With "", it has neither title nor notes.',
+        "TEXT",
+        default=None,
+        needs=_NEEDS_PLOT,
+    )
+    size: str | None = option(
+        "The chart's width in print, such as 85mm or 3.5in; or with its height, 170x100mm.",
+        "SIZE",
+        default=None,
+        needs=_NEEDS_PLOT,
+    )
+    greyscale: bool = option(
+        "Draw the chart in black, white and grey.", default=False, needs=_NEEDS_PLOT
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.plot and self.size is not None:
+            check_size(self.size, self.plot)
 
     def show(self, result: Result[Any], options: Any = None) -> Sequence[str]:
         notes = list(super().show(result))
         if self.plot is not None:
-            save_chart(result.plot(self.chart), self.plot)
-            notes.append(f"Drew {self.plot}.")
+            chart = result.plot(self.chart, title=self.title, greyscale=self.greyscale)
+            notes += [*save_chart(chart, self.plot, self.size), f"Drew {self.plot}."]
         return notes
 
 
 class ConlluOutput(Output, panel=OUTPUT):
+    EVERYDAY = ("output",)
+
     output: str | None = option(
         "Write to this file.", "FILE", default=None, flags=("-o", "--output"), path="output"
     )
@@ -155,8 +201,7 @@ class ReportOutput(Methods, Output):
 
 OTHER_OUTPUTS: dict[str, type[Output]] = {
     **dict.fromkeys(("index", "cache"), PrintedOutput),
-    "info": AnalysisOutput,
-    "show": TableOutput,
+    **dict.fromkeys(("info", "show"), TableOutput),
     "tag": ConlluOutput,
     "report": ReportOutput,
 }

@@ -14,8 +14,13 @@ import polars.selectors as cs
 
 from spacy_keyness.errors import InputError, OptionError
 
-TextFormat = Literal["table", "csv", "tsv", "json"]
+TextFormat = Literal["table", "csv", "tsv", "json", "markdown", "latex"]
+BINARY_FORMATS = ("xlsx", "parquet", "docx")
+FORMATS = (*get_args(TextFormat), *BINARY_FORMATS)
+PAPER_FORMATS = {"docx": "word", "latex": "latex", "markdown": "markdown"}
+"""These show a result's view. Each has a module and a function of that name in `paper/`."""
 
+_SUFFIXES = {"txt": "table", "md": "markdown", "tex": "latex"}
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL = 32_767
 # An apostrophe keeps a spreadsheet from running the cell. Our reader of lists takes it off again.
@@ -38,12 +43,12 @@ def json_text(table: pl.DataFrame, meta: Mapping[str, Any]) -> str:
 
 
 def export_format(path: str | PathLike[str]) -> str:
-    suffix = Path(path).suffix.lower()
-    format = "table" if suffix == ".txt" else suffix[1:]
-    if format not in (*get_args(TextFormat), *_BINARY_WRITERS):
+    suffix = Path(path).suffix.lower()[1:]
+    format = _SUFFIXES.get(suffix, suffix)
+    if format not in FORMATS:
         raise OptionError(
             f"Cannot tell the format of {path}. "
-            "End its name in .csv, .tsv, .json, .xlsx, .parquet or .txt."
+            "End its name in .csv, .tsv, .json, .xlsx, .parquet, .docx, .tex, .md or .txt."
         )
     return format
 

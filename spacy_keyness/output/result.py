@@ -1,5 +1,6 @@
 """What every analysis gives."""
 
+import warnings
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
 
 import polars as pl
 
-from spacy_keyness.errors import InputError, check_choice
-from spacy_keyness.output.export import export_format, exported
+from spacy_keyness.errors import InputError, check_choice, in_python
+from spacy_keyness.output.charts.saving import check_size, save_chart
+from spacy_keyness.output.export import FORMATS, PAPER_FORMATS, export_format, exported
 from spacy_keyness.output.notebook import view_html
 from spacy_keyness.output.terminal import view_text
 from spacy_keyness.output.view import View
@@ -115,12 +117,21 @@ class Result(Generic[OwnMeta]):
         return pandas.DataFrame({column.name: column.to_numpy() for column in self.table})
 
     def save(self, path: FilePath, format: str | None = None) -> None:
-        """Write the table: .csv, .tsv, .json, .xlsx, .parquet or .txt, by the path's extension."""
+        """Write the table: .csv, .tsv, .json, .xlsx, .parquet or .txt, by the path's extension.
+
+        For a paper, .docx, .tex and .md have the tables as they are shown, with captions and notes.
+        """
         data = self.formatted(format or export_format(path))
         with written_whole(path) as file:
             file.write(data)
 
     def formatted(self, format: str) -> bytes:
+        check_choice("format", format, FORMATS)
+        if name := PAPER_FORMATS.get(format):
+            from spacy_keyness.output.paper.tables import tables_of
+
+            write = getattr(import_module(f"spacy_keyness.output.paper.{name}"), name)
+            return write(tables_of(self.view()))
         if format == "table":
             return (view_text(self.view()) + "\n").encode()
         return exported(self.table, self.meta, format)
@@ -128,20 +139,46 @@ class Result(Generic[OwnMeta]):
     def view(self) -> View:
         return import_module(f"{self.package}.view").view(self)
 
-    def plot(self, chart: str | None = None) -> "altair.TopLevelMixin":
-        """The result's chart or, by name, another that suits it."""
+    def plot(
+        self,
+        chart: str | None = None,
+        *,
+        title: str | None = None,
+        greyscale: bool = False,
+        output: FilePath | None = None,
+        size: str | None = None,
+    ) -> "altair.TopLevelMixin":
+        """The result's chart or, by name, another that suits it. A `title` of "" leaves it bare.
+
+        `output` is a .png, .svg, .pdf or .html file to write as well, and `size` its width in
+        print, such as "85mm", or its width and height, such as "170x100mm".
+        """
+        from spacy_keyness.output.charts.figure import restyled
+
+        if size is not None:
+            check_size(size, output)
         if find_spec(f"{self.package}.charts") is None:
             raise InputError(f"The result of {self.meta['analysis']} has no chart. Read its table.")
         suited = import_module(f"{self.package}.charts").charts(self)
         chart = next(iter(suited)) if chart is None else chart
         check_choice("--chart", chart, suited)
-        return suited[chart](self)
+        drawn = restyled(suited[chart](self), title, greyscale)
+        for note in () if output is None else save_chart(drawn, output, size):
+            warnings.warn(" ".join([note, *in_python(note)]), stacklevel=2)
+        return drawn
 
     def __len__(self) -> int:
         return len(self.table)
 
     def __repr__(self) -> str:
-        return view_text(self.view(), notes=self.meta["notes"], brief=True)
+        view = self.view()
+        return view_text(view, notes=self._notes(view), brief=True)
 
     def _repr_html_(self) -> str:
-        return view_html(self.view(), self.meta["notes"])
+        view = self.view()
+        return view_html(view, self._notes(view))
+
+    def _notes(self, view: View) -> list[str]:
+        notes = self.meta["notes"]
+        empty = [section.empty for section in view.sections if not len(section)]
+        return [*notes, *in_python(" ".join([*view.heading, *empty, *view.footer, *notes]))]

@@ -69,6 +69,16 @@ class Section:
         return max((len(column.cells) for column in self.columns), default=len(self.passages))
 
 
+class Advice(str):
+    """A line that says what to type next. A paper has only its `fact`, if any."""
+
+    fact = ""
+
+    def stating(self, fact: str) -> "Advice":
+        self.fact = fact
+        return self
+
+
 @dataclass(frozen=True)
 class View:
     heading: Sequence[str]

@@ -17,6 +17,8 @@ FormatName = Literal[
 
 
 class ReadOptions(LanguageOption, panel=READING):
+    EVERYDAY = ("text_column", "lang")
+
     raw: bool = option("Read text as it stands: with headers, labels and markup.", default=False)
     split: str | None = option(
         "Start a document at each match. Named groups become fields.",

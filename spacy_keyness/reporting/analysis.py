@@ -26,6 +26,7 @@ def _check_page(path: FilePath) -> None:
 class ReportOptions(Question, ComparisonOptions, panel=OUTPUT):
     """All of it, as one web page to explore and send on."""
 
+    EVERYDAY = ("where", "by", "stopwords", "output", "title", "excerpts")
     EXAMPLES = (
         "obama/ mccain/ -o report.html",
         "speeches/ --by president --no-excerpts -o report.html",

@@ -43,6 +43,7 @@ class CollocatesOptions(
 ):
     """Which words keep a term company?"""
 
+    EVERYDAY = ("where", "by", "window", "pos", "min_count", "top")
     EXAMPLES = (
         "speeches/ tax",
         "speeches/ tax --left 1 --right 0 --pos ADJ",

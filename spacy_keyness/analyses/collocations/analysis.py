@@ -51,6 +51,7 @@ class CollocationsOptions(
 ):
     """Which phrases hold together more than chance predicts?"""
 
+    EVERYDAY = ("where", "n", "pattern", "min_count", "fold_nested", "top")
     EXAMPLES = (
         "speeches/ --fold-nested",
         "speeches/ --terms ngrams -n 2-5 --measure c_value",

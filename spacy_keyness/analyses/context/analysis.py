@@ -45,6 +45,7 @@ class ContextOptions(
 ):
     """In which recurring runs of content words does a term stand?"""
 
+    EVERYDAY = ("where", "n", "min_count", "fold_nested", "top")
     EXAMPLES = (
         "speeches/ Washington --where party=Democratic",
         'speeches/ "health care" -n 3-5 --fold-nested',

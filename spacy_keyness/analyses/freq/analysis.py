@@ -37,12 +37,13 @@ _SCHEMA = pl.Schema([*TERM_SCHEMA.items(), *_SPREAD.items()])
 class FreqOptions(Question, By, WordFilters, MinDocs, Top, ThemeOptions, CorpusOptions, panel=ROWS):
     """What is most frequent, and how evenly is it spread?"""
 
+    EVERYDAY = ("where", "by", "terms", "n", "stopwords", "pos", "top")
     EXAMPLES = (
         "speeches/ --terms ngrams -n 2-4",
         "speeches/ --by party --stopwords",
         "speeches/ -o speeches.tsv",
     )
-    HELP: ClassVar = {"top": "Rows in each table; 0 for all, as -o writes them."}
+    HELP: ClassVar = {"top": "Rows in each table; 0 for all, as in a file of data."}
     WHEN_SAVED: ClassVar = {"top": 0}
 
     min_count: int = option(

@@ -23,6 +23,7 @@ from spacy_keyness.terms.search.opener import Opener
 class IndexOptions(Question, CorpusOptions, panel=OUTPUT):
     """Tag a corpus once, into a file that every command opens at once."""
 
+    EVERYDAY = ("output", "metadata", "model", "tags", "parse")
     EXAMPLES = ("speeches/ -o speeches.keyness",)
 
     output: FilePath = option(

@@ -18,6 +18,7 @@ _COPIES_SHOWN = 5
 class InfoOptions(Question, CorpusOptions):
     """What does a corpus hold: its size, its tagging, its fields?"""
 
+    EVERYDAY = ("where", "metadata", "dedupe")
     EXAMPLES = ("speeches/",)
 
 

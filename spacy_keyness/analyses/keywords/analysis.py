@@ -28,6 +28,7 @@ _MOST_AT_OTHER_END = 30
 class KeywordsOptions(Question, Selection, ComparisonOptions):
     """Which words and phrases does the target use more, or less, than the reference?"""
 
+    EVERYDAY = ("where", "by", "within", "stopwords", "min_count", "top")
     EXAMPLES = (
         "obama/ mccain/",
         "speeches/ --where folder=mccain --where year=2008",

@@ -22,7 +22,7 @@ from spacy_keyness.output.phrasing import (
     what_was_counted,
 )
 from spacy_keyness.output.result import Result, Settings
-from spacy_keyness.output.view import WIDTH, Column, Section, View, table_width
+from spacy_keyness.output.view import WIDTH, Advice, Column, Section, View, table_width
 from spacy_keyness.stats.measures import LABELS
 from spacy_keyness.stats.terminology import TERM_MEASURES
 
@@ -165,11 +165,16 @@ def _footer(result: Result[KeywordsMeta]) -> list[str]:
         return [f"q, the false discovery rate, comes from {tests}.", *unsure]
     footer = ["The rows are ranked, and not tested for significance."]
     if meta["target_docs"] is None and meta["reference_docs"] is None and meta["reference_words"]:
-        footer.append("Lists do not show how words bunch. --test tokens tests them all the same.")
+        footer.append(
+            Advice("Lists do not show how words bunch. --test tokens tests them all the same.")
+        )
     if meta["measure"] in TERM_MEASURES:
-        footer.append("Noun phrases, weighed by their words. --measure g2 ranks every word.")
+        fact = "Noun phrases, weighed by their words."
+        footer.append(Advice(f"{fact} --measure g2 ranks every word.").stating(fact))
     elif meta["reference_words"] is None and not (
         any(map(settings.get, ("stopwords", "pos", "exclude_pos")))
     ):
-        footer.append("Any genre has grammar words of its own: --stopwords leaves them out.")
+        footer.append(
+            Advice("Any genre has grammar words of its own: --stopwords leaves them out.")
+        )
     return footer

@@ -41,6 +41,7 @@ _WITH_NEAR = (lambda it: it.near is not None, "without --near TERM. Add that, or
 class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
     """Where does a term occur?"""
 
+    EVERYDAY = ("where", "top", "sort", "sample", "context", "count_by")
     EXAMPLES = (
         "speeches/ Taxes",
         'speeches/ "health care" --sample 20 --sort right',
@@ -53,7 +54,7 @@ class KwicOptions(Question, Seed, OneTermOptions, panel=ROWS):
     WHEN_SAVED: ClassVar = {"top": 0}
 
     top: int | None = option(
-        "Rows to show: 20, or the whole sample. 0 for all, as -o writes.",
+        "Rows to show: 20, or the whole sample. 0 for all, as in a file of data.",
         "N",
         default=None,
         least=0,

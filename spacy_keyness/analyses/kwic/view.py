@@ -10,7 +10,7 @@ from spacy_keyness.corpus.labels import labels_of
 from spacy_keyness.output.columns import numbers, text_column, written
 from spacy_keyness.output.phrasing import corpus_line, counted, decimal, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Column, Passage, Section, View
+from spacy_keyness.output.view import Advice, Column, Passage, Section, View
 from spacy_keyness.terms.relations.arrows import is_arrow
 
 NO_VALUE = "(none)"
@@ -51,7 +51,7 @@ def _lines(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
         drawn = f"random sample of {sample:,}"
         which = f"{which} of a {drawn}" if len(rows) < sample else f"A {drawn}"
     title = f"{which}, {_ORDERS.get(sort, f'sorted by {sort}')}"
-    more = ["--top 0 shows every hit, and --sample N a random few."]
+    more: list[str] = [Advice("--top 0 shows every hit, and --sample N a random few.")]
     footer = [] if is_sample or len(rows) == hits else more
     ids = rows["doc"].to_list()
     values = (
@@ -108,5 +108,5 @@ def _counts(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
     title = f"Hits by {name}"
     if len(rows) < meta["rows"]:
         title += f": the {len(rows):,} with the most, of {meta['rows']:,}"
-        footer.append("--top 0 shows every row.")
+        footer.append(Advice("--top 0 shows every row."))
     return [Section(title, columns)], footer

@@ -39,6 +39,7 @@ _ENOUGH_TO_EXPECT_HAPAXES = 50
 class ProfileOptions(Question, WordOptions, SideOptions, CorpusOptions, panel=SCORING):
     """What is the shape of the vocabulary: Zipf's law, rare words, growth?"""
 
+    EVERYDAY = ("where", "by", "attr", "extrapolate")
     EXAMPLES = ("speeches/ --attr lower", "speeches/ --by party", "counts.tsv")
     HELP: ClassVar = {"against": "Compare with these documents, at equal size."}
 

@@ -9,7 +9,7 @@ from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
 from spacy_keyness.output.columns import numbers, text_column
 from spacy_keyness.output.phrasing import counted, precise, size_text, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Column, Section, View
+from spacy_keyness.output.view import Advice, Column, Section, View
 
 _SPECTRUM_ROWS = 10
 _MOST_ACROSS = 3
@@ -47,7 +47,8 @@ def view(result: Result[ProfileMeta]) -> View:
     if len(profiles) > _MOST_ACROSS:
         heading = [f"{len(profiles):,} vocabularies, by {meta['settings']['by']}"]
     attrs = dict.fromkeys(_COUNTED[each["attr"]] for each in profiles)
-    heading.append(f"Counted: {'; '.join(attrs)}")
+    line = f"Counted: {'; '.join(attrs)}"
+    heading.append(Advice(line).stating(line.replace(_COUNTED["lemma"], "lemmas")))
     if len(profiles) == 1:
         sections = [_summary(profiles), *_growth(profiles[0]), _spectrum(result.table)]
     else:
@@ -137,5 +138,5 @@ def _footer(result: Result[ProfileMeta]) -> list[str]:
         if profiles[0]["predicted"] is None:
             footer.append("Too few rare types to predict how the vocabulary grows.")
     if len(result) > _SPECTRUM_ROWS:
-        footer.append("The whole spectrum: --format csv, or -o FILE.")
+        footer.append(Advice("The whole spectrum: --format csv, or -o FILE.csv."))
     return footer

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_keyness.analyses.prose.texts import About
+from spacy_keyness.output.view import Advice
 from spacy_keyness.terms.options import PAIRS, WordFilters
 
 
@@ -18,7 +19,8 @@ def relations_legend(meta: About) -> list[str]:
     settings = meta["settings"]
     if settings.get("terms") != PAIRS:
         return []
-    legend = ["A row is head → dependent (relation). Give it to kwic for its lines."]
+    fact = "A row is head → dependent (relation)."
+    legend: list[str] = [Advice(f"{fact} Give it to kwic for its lines.").stating(fact)]
     if not any(map(settings.get, WordFilters.declared)):
-        legend.append("Grammar words count too: --exclude-pos PRON,AUX leaves them out.")
+        legend.append(Advice("Grammar words count too: --exclude-pos PRON,AUX leaves them out."))
     return legend

@@ -7,7 +7,7 @@ from spacy_keyness.output.charts.labels import clipped
 from spacy_keyness.output.columns import text_column
 from spacy_keyness.output.names import file_name
 from spacy_keyness.output.phrasing import counted
-from spacy_keyness.output.view import Column, Section
+from spacy_keyness.output.view import Advice, Column, Section
 
 _LONGEST_NAME = 32
 
@@ -39,5 +39,6 @@ def makeup_section(title: str, themes: Iterable[str], texts: Iterable[str]) -> S
 
 def themes_legend(attr: str | None) -> list[str]:
     """In place of `what_was_counted`."""
-    forms = f"An entry counts all the forms of its {attr}; --attr lower goes by spelling alone."
+    fact = f"An entry counts all the forms of its {attr}"
+    forms = Advice(f"{fact}; --attr lower goes by spelling alone.").stating(fact)
     return ["A token counts once in a theme.", *[forms] * (attr in ("lemma", "stem"))]

@@ -28,6 +28,7 @@ class _Document(CorpusOptions):
 class ShowOptions(Question, OneTermOptions, _Document):
     """What does a document say, and where does a term stand in it?"""
 
+    EVERYDAY = ("attr", "dictionary")
     EXAMPLES = ("speeches/ 2010-Obama", 'speeches/ 2010-Obama "health care" -o marked.txt')
 
     @property

@@ -41,6 +41,7 @@ class SketchOptions(
 ):
     """What does a word do, what is done to it, and what is it called?"""
 
+    EVERYDAY = ("where", "by", "pos", "min_count", "top")
     EXAMPLES = ("speeches/ tax", "speeches/ tax --by party", "speeches/ war peace")
     HELP: ClassVar = {
         "against": "Compare with the term's partners in these documents.",

@@ -16,7 +16,7 @@ from spacy_keyness.output.columns import (
 )
 from spacy_keyness.output.phrasing import control_lines, corpus_line, counted, not_significant
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Column, Section, View
+from spacy_keyness.output.view import Advice, Column, Section, View
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
 
@@ -74,15 +74,14 @@ def view(result: Result[SketchMeta]) -> View:
     else:
         sections = [_relations(rows, pos, meta) for pos in rows["pos"].unique(maintain_order=True)]
         if sections and meta["min_count"] > 1:
-            footer.append(
-                f"Partners seen under {meta['min_count']} times are left out: --min-count."
-            )
+            fact = f"Partners seen under {meta['min_count']} times are left out"
+            footer.append(Advice(f"{fact}: --min-count.").stating(fact))
         if not sections:
             heading.append("No partner is common enough. Try --min-count 1.")
     if len(rows):
         footer += [
-            "For a row's lines, give kwic its term, which --format csv lists:",
-            f"  keyness kwic CORPUS {shlex.quote(rows['term'][0])}",
+            Advice("For a row's lines, give kwic its term, which --format csv lists:"),
+            Advice(f"  keyness kwic CORPUS {shlex.quote(rows['term'][0])}"),
         ]
     return View(heading, sections, footer)
 

@@ -34,6 +34,7 @@ class Tagged:
 class TagOptions(Question, CorpusOptions):
     """Write a corpus as CoNLL-U, with lemmas, tags and any trees."""
 
+    EVERYDAY = ("where", "model", "parse")
     EXAMPLES = ("speech.txt",)
 
 

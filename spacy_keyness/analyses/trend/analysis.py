@@ -31,6 +31,7 @@ from spacy_keyness.terms.themes.makeup import ThemesMeta
 class TrendOptions(Question, Seed, Alpha, By, WordFilters, MinCount, SearchOptions):
     """How does a term's use change over time? With no term: what rises and falls?"""
 
+    EVERYDAY = ("where", "by", "period", "dictionary", "pos", "top")
     EXAMPLES = (
         'speeches/ iraq "health care" --period year --by party',
         "speeches/ terror --plot terror.png",

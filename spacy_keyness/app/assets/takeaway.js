@@ -25,7 +25,7 @@ function saveButtons(title, items) {
 
 function saveTable(here, analysis, o) {
   const path = corpusPath(here.corpus.id, analysis, "download");
-  return saveButtons("Save the table", [["Excel", "xlsx"], ["CSV", "csv"]].map(([label, format]) => [label, path, () => ({ o, format })]));
+  return saveButtons("Save the table", [["Excel", "xlsx"], ["CSV", "csv"], ["Word", "docx"]].map(([label, format]) => [label, path, () => ({ o, format })]));
 }
 
 function saveChart(here, analysis, query) {

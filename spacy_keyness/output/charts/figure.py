@@ -6,8 +6,10 @@ from typing import Any
 
 import altair as alt
 
+from spacy_keyness.output.charts.greyscale import in_grey
 from spacy_keyness.output.charts.offline import offline
 from spacy_keyness.output.charts.style import FONT_SIZE, INK, SOFT_INK, data
+from spacy_keyness.output.view import printable
 
 Chart = Any
 """Any of Altair's top-level charts."""
@@ -55,3 +57,15 @@ def titled(chart: Chart, title: str, notes: Iterable[str] = (), columns: int = 8
         offset=14,
     )
     return offline(chart.properties(title=heading))
+
+
+def restyled(chart: Chart, title: str | None, greyscale: bool) -> Chart:
+    """An empty title takes the notes with it: in a journal, both go in the caption."""
+    if title is not None and title.strip():
+        chart.title.text = printable(title)
+    elif title is not None:
+        chart.title = alt.Undefined
+    if not greyscale:
+        return chart
+    spec = in_grey(chart.to_dict(validate=False, context={"top_level": False}))
+    return offline(alt.Chart.from_dict(spec, validate=False))

@@ -1,0 +1,1 @@
+"""A view as tables for a paper: in Word, LaTeX or Markdown."""
