@@ -146,7 +146,7 @@ class ResultOutput(TableOutput, panel=OUTPUT):
         needs=_NEEDS_PLOT,
     )
     size: str | None = option(
-        "The chart's width in print, such as 85mm or 3.5in; or with its height, 170x100mm.",
+        "The chart's width in print, such as 85mm or 3.5in; or a box to fit in, 170x100mm.",
         "SIZE",
         default=None,
         needs=_NEEDS_PLOT,

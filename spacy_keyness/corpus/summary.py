@@ -10,7 +10,7 @@ from spacy_keyness.corpus.select import choosable, field_column, ordered_values,
 from spacy_keyness.corpus.storage.store import Store
 from spacy_keyness.output.columns import numbers, text_column
 from spacy_keyness.output.phrasing import size_text
-from spacy_keyness.output.view import Section, View
+from spacy_keyness.output.view import Advice, Section, View
 from spacy_keyness.text.tokens import WORD
 
 FIELD_SCHEMA = {"field": pl.String, "docs": pl.Int64, "distinct": pl.Int64, "values": pl.String}
@@ -94,4 +94,6 @@ def summary_view(summary: CorpusSummary, rows: pl.DataFrame) -> View:
         *numbers(rows, "docs", "distinct", docs="documents", distinct="values"),
         text_column("", rows["values"]),
     ]
-    return View(heading, [Section("Fields, for --where and --by", columns)])
+    return View(
+        heading, [Section(Advice("Fields, for --where and --by").stating("Fields"), columns)]
+    )

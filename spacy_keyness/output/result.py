@@ -151,7 +151,7 @@ class Result(Generic[OwnMeta]):
         """The result's chart or, by name, another that suits it. A `title` of "" leaves it bare.
 
         `output` is a .png, .svg, .pdf or .html file to write as well, and `size` its width in
-        print, such as "85mm", or its width and height, such as "170x100mm".
+        print, such as "85mm", or a box to fit in, such as "170x100mm".
         """
         from spacy_keyness.output.charts.figure import restyled
 

@@ -69,6 +69,10 @@ class Section:
         return max((len(column.cells) for column in self.columns), default=len(self.passages))
 
 
+class Name(str):
+    """A header that is the user's own word, such as a group's. A paper never rewords it."""
+
+
 class Advice(str):
     """A line that says what to type next. A paper has only its `fact`, if any."""
 

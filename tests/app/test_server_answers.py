@@ -4,6 +4,7 @@ import io
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
+import docx
 import polars as pl
 import pytest
 
@@ -85,6 +86,11 @@ def test_questions_at_once_get_what_they_get_alone(sotu):
     with ThreadPoolExecutor(8) as pool:
         together = list(pool.map(lambda ask: ask(sotu).table, asked * 2))
     assert all(it.equals(ask(sotu).table) for it, ask in zip(together, asked * 2, strict=True))
+
+
+def test_a_word_table_has_the_rows_of_the_first_page(served):
+    file = served.get(f"{served.start}/kwic/download", o={"term": "tax"}, format="docx")
+    assert len(docx.Document(io.BytesIO(file.body)).tables[0].rows) == 1 + 50
 
 
 def test_a_download_has_all_rows(served, sotu):

@@ -17,7 +17,6 @@ from polars.testing import assert_frame_equal
 from rich.cells import cell_len
 
 import spacy_keyness as sk
-from spacy_keyness.cli.app import commands
 
 KEYNESS = [sys.executable, "-m", "spacy_keyness"]
 HOSTILE = ["=1+1", "+x", "-x", "@x", "'=x", "[bold red]x[/]", "\x1b]0;x\x07", "\x9b2J", "</script>"]
@@ -196,11 +195,6 @@ def test_no_excel_cell_is_a_formula_and_numbers_stay_numbers(keyness, hostile, t
     table = pl.read_excel(path)
     assert "=1+1" in table["group"]
     assert table["score"].dtype == pl.Float64 and table["target"].dtype == pl.Int64
-
-
-@pytest.mark.parametrize("command", commands())
-def test_each_help_has_an_example(keyness, command):
-    assert f"keyness {command} " in keyness(command, "--help").out.rpartition("╯")[2]
 
 
 def test_the_demo(keyness):

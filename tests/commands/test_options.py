@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
@@ -12,8 +13,10 @@ import pytest
 import spacy
 import srsly
 from corpora import addresses
+from typer.main import get_command
 
 import spacy_keyness as sk
+from spacy_keyness.cli import app
 from spacy_keyness.cli.app import commands
 from spacy_keyness.cli.command import Command
 from spacy_keyness.options import OUTPUT
@@ -92,6 +95,7 @@ VALUES = {
     "plot": "chart.html",
     "chart": "none-such",
     "title": "Ours",
+    "size": "85mm",
     "jobs": 0,
     "scheduler": "nowhere://",
 }
@@ -159,6 +163,15 @@ BESIDE_ANOTHER = [
     ("kwic texts.keyness people --near=the", "right"),
     ("freq texts.keyness --terms=ngrams", "n"),
 ]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def commands_built_once():
+    """Building a command takes longer than most of these calls of it."""
+    build = app.build_app
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(app, "build_app", cache(lambda name: get_command(build(name))))
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ from spacy_keyness.output.phrasing import (
     what_was_counted,
 )
 from spacy_keyness.output.result import Result, Settings
-from spacy_keyness.output.view import WIDTH, Advice, Column, Section, View, table_width
+from spacy_keyness.output.view import WIDTH, Advice, Column, Name, Section, View, table_width
 from spacy_keyness.stats.measures import LABELS
 from spacy_keyness.stats.terminology import TERM_MEASURES
 
@@ -146,7 +146,7 @@ def _group_columns(group: str, rows: pl.DataFrame) -> list[Column]:
     terms = rows.select("name", "significant").iter_rows()
     marked = [f"({term})" if significant is False else term for term, significant in terms]
     scores = Column("", [decimal(score) for score in rows["score"]])
-    return [text_column(group, marked or ["(none)"]), scores]
+    return [text_column(Name(group), marked or ["(none)"]), scores]
 
 
 def tests_used(test: str, cluster_by: str | None) -> str:

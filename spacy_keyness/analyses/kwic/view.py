@@ -10,7 +10,7 @@ from spacy_keyness.corpus.labels import labels_of
 from spacy_keyness.output.columns import numbers, text_column, written
 from spacy_keyness.output.phrasing import corpus_line, counted, decimal, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Advice, Column, Passage, Section, View
+from spacy_keyness.output.view import Advice, Column, Name, Passage, Section, View
 from spacy_keyness.terms.relations.arrows import is_arrow
 
 NO_VALUE = "(none)"
@@ -66,7 +66,7 @@ def _lines(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
         ]
         return [Section(title, [], passages=passages)], footer
     columns = [
-        *[text_column(sort, values)] * bool(values),
+        *[text_column(Name(sort), values)] * bool(values),
         _documents(result, rows["doc"]),
         Column("", rows["left"].to_list(), "right", shrinks=True),
         _matches(rows["match"], result.meta["term"]),
@@ -93,7 +93,7 @@ def _counts(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
     meta, rows = result.meta, result.table
     name = str(meta["settings"]["count_by"]).strip()
     columns = [
-        text_column(name, written(rows[:, 0], str, NO_VALUE), strong=True),
+        text_column(Name(name), written(rows[:, 0], str, NO_VALUE), strong=True),
         *numbers(rows, "count", count="hits"),
         Column("share", written(rows["share"], "{:.1%}".format)),
         *numbers(rows, "pm"),

@@ -9,7 +9,7 @@ from spacy_keyness.analyses.profile.analysis import Profile, ProfileMeta
 from spacy_keyness.output.columns import numbers, text_column
 from spacy_keyness.output.phrasing import counted, precise, size_text, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Advice, Column, Section, View
+from spacy_keyness.output.view import Advice, Column, Name, Section, View
 
 _SPECTRUM_ROWS = 10
 _MOST_ACROSS = 3
@@ -66,7 +66,7 @@ def _summary(profiles: Sequence[Mapping[str, Any]]) -> Section:
     columns = [Column("", labels, "left"), Column("", symbols, "left")]
     for each in profiles:
         cells = [_cell(each[key], write) for *_, key, write in _FIGURES]
-        header = each["name"] if len(profiles) > 1 else ""
+        header = Name(each["name"]) if len(profiles) > 1 else ""
         columns.append(Column(header, cells, shrinks=len(header) > max(map(len, cells))))
     return Section("Vocabulary" + (", each at its own size" if len(profiles) > 1 else ""), columns)
 

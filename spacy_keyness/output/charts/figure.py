@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from spacy_keyness.output.charts.greyscale import in_grey
+from spacy_keyness.output.charts.greyscale import make_grey
 from spacy_keyness.output.charts.offline import offline
 from spacy_keyness.output.charts.style import FONT_SIZE, INK, SOFT_INK, data
 from spacy_keyness.output.view import printable
@@ -65,7 +65,6 @@ def restyled(chart: Chart, title: str | None, greyscale: bool) -> Chart:
         chart.title.text = printable(title)
     elif title is not None:
         chart.title = alt.Undefined
-    if not greyscale:
-        return chart
-    spec = in_grey(chart.to_dict(validate=False, context={"top_level": False}))
-    return offline(alt.Chart.from_dict(spec, validate=False))
+    if greyscale:
+        make_grey(chart)
+    return chart

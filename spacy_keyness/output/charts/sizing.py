@@ -20,11 +20,11 @@ _CHARACTER_EMS = 0.52
 
 
 def points_of(size: str) -> tuple[float, float | None]:
-    """The width, and the height if it is given."""
+    """The width, and the greatest height if it is given."""
     if not (found := _SIZE.fullmatch(str(size).lower().replace(" ", ""))):
         raise OptionError(
             f"--size is {size!r:.60}. Give a width such as 85mm, 17cm or 3.5in, "
-            "or a width and height such as 170x100mm."
+            "or a box to fit in, such as 170x100mm."
         )
     width, *height = (float(it) * _POINTS[found[3]] for it in found.groups()[:2] if it)
     if not all(_LEAST_MM <= round(side / _POINTS["mm"]) <= _MOST_MM for side in (width, *height)):
@@ -55,7 +55,7 @@ def drawn_to(spec: dict[str, Any], size: str) -> Drawing:
     for columns in range(max(_columns(spec), default=1), 0, -1):
         svg, across, down = _drawn(_rewrapped(_in_columns(spec, columns)))
         scale = min(width / across, (height or float("inf")) / down)
-        drawings.append(Drawing(svg, width, height or down * scale, FONT_SIZE * scale))
+        drawings.append(Drawing(svg, across * scale, down * scale, FONT_SIZE * scale))
         if drawings[-1].type_points >= SMALLEST_POINTS:
             break
     # Fewer columns are no gain if the figure then runs off any page.

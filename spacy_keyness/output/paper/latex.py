@@ -41,6 +41,7 @@ _MOST_FLOATS, _ROWS_OF_A_FLOAT = 12, 40
 
 def latex(tables: Sequence[Table]) -> bytes:
     """Floats suit two columns too, but neither break across pages nor queue without end."""
+    tables = [table.cut(_LINE) for table in tables]
     is_long = len(tables) > _MOST_FLOATS or any(
         len(table.rows()) * max(1, sum(table.widths()) / _LINE) > _ROWS_OF_A_FLOAT
         for table in tables

@@ -1,13 +1,13 @@
 """What the three formats share: a view's sections as tables with a caption and a note."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from spacy_keyness.errors import OptionError
-from spacy_keyness.output.view import Advice, Column, Passage, View, printable
+from spacy_keyness.output.view import Advice, Column, Name, Passage, View, printable
 
 MOST_ROWS = 5_000
 """That is a hundred pages."""
@@ -55,7 +55,7 @@ _HEADINGS = {
     "delta_p": "ΔP",
     "delta_p_reverse": "ΔP",
 }
-"""Any other header is a symbol, or a name of the user's."""
+"""Any other header is a symbol, and stays."""
 _DRAWING = re.compile("[▁-█ ]+")
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _PADDING = 2
@@ -84,6 +84,18 @@ class Table:
             max(map(cell_len, [column.header, *column.cells])) + _PADDING for column in self.columns
         ]
 
+    def cut(self, line: int) -> "Table":
+        """A concordance with no more context than fits in a line, where its matches stand."""
+        if not any(it.align == "right" and it.shrinks and not it.header for it in self.columns):
+            return self
+        columns = [
+            replace(it, cells=[_cut(cell, width, it.align) for cell in it.cells])
+            if it.shrinks and not (it.header or it.strong)
+            else it
+            for it, width in zip(self.columns, self.fitted(line), strict=True)
+        ]
+        return replace(self, columns=columns)
+
     def fitted(self, line: int) -> list[int]:
         """The widths, with the widest columns narrowed until they fit in so many characters."""
         widths = self.widths()
@@ -102,10 +114,11 @@ def tables_of(view: View) -> list[Table]:
             f"Tables for a paper may have {MOST_ROWS:,} rows, not {rows:,}. "
             "Give a lower --top, or write .xlsx or .csv."
         )
-    note = " ".join(_sentences([*view.heading, *view.footer]))
+    lines = [*map(_fact, view.heading), *(_legend(_fact(line)) for line in view.footer)]
+    note = " ".join(line if line.endswith((".", ",")) else f"{line}." for line in lines if line)
     tables, title = [], ""
     for section in view.sections:
-        caption = section.title or (title and f"{title} (continued)")
+        caption = _fact(section.title) or (title and f"{title} (continued)")
         title = section.title or title
         if len(section):
             columns = [_column(it, len(section)) for it in section.columns if not _is_drawing(it)]
@@ -125,14 +138,27 @@ def clean(text: str) -> str:
     return _NOT_IN_XML.sub("\ufffd", printable(text))
 
 
-def _sentences(lines: Sequence[str]) -> Iterator[str]:
-    for line in lines:
-        text = tidy(line.fact if isinstance(line, Advice) else line)
-        label, colon, rest = text.partition(": ")
-        # A legend names a column as the table heads it.
-        text = ", ".join(_HEADINGS.get(it, it) for it in label.split(", ")) + colon + rest
-        if text:
-            yield text if text.endswith((".", ",")) else f"{text}."
+def _fact(line: str) -> str:
+    return tidy(line.fact if isinstance(line, Advice) else line)
+
+
+def _heading(header: str) -> str:
+    return header if isinstance(header, Name) else _HEADINGS.get(header, header)
+
+
+def _legend(line: str) -> str:
+    """It names columns as the table heads them."""
+    headers, colon, meaning = line.partition(": ")
+    return ", ".join(map(_heading, headers.split(", "))) + colon + meaning
+
+
+def _cut(text: str, width: int, align: str) -> str:
+    """Between words, and at the end that is further from the match."""
+    if cell_len(text) <= width:
+        return text
+    step = -1 if align == "right" else 1
+    kept = chop_cells(text[::step], width - 1)[0]
+    return ((kept.rpartition(" ")[0] or kept) + "…")[::step]
 
 
 def _is_drawing(column: Column) -> bool:
@@ -149,7 +175,7 @@ def _column(column: Column, rows: int) -> Column:
         cells = ["" if _DRAWING.fullmatch(cell) else cell for cell in cells]
     return replace(
         column,
-        header=tidy(_HEADINGS.get(column.header, column.header)),
+        header=tidy(_heading(column.header)),
         cells=cells + [""] * (rows - len(cells)),
         # A term under a heading need not stand out. A match in its line must.
         strong=column.strong and not column.header and column.shrinks,

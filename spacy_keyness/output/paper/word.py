@@ -11,7 +11,9 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _W = f'xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"'
 _KIND = "application/vnd.openxmlformats-"
 # Lengths are in twentieths of a point. The text fits on both A4 and US letter.
-_TEXT_WIDTH, _CHARACTER = 9_026, 105
+_TEXT_WIDTH, _WIDEST_CHARACTER = 9_026, 150
+_LINE = 92
+"""Characters of a table's text in that width."""
 _PAGE = (
     '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1440" w:right="1440" '
     'w:bottom="1440" w:left="1440" w:header="708" w:footer="708" w:gutter="0"/></w:sectPr>'
@@ -76,7 +78,7 @@ def _blocks(tables: Sequence[Table]) -> Iterator[str]:
             field = rf'<w:fldSimple w:instr=" SEQ Table \* ARABIC ">{digits}</w:fldSimple>'
             label = _run("Table ", _BOLD) + field + _run(". ", _BOLD)
             yield _paragraph("caption", label + _run(table.caption))
-            yield from _table(table)
+            yield from _table(table.cut(_LINE))
         elif table.caption:
             yield _paragraph("caption", _run(table.caption, _BOLD))
         for passage in table.passages:
@@ -87,8 +89,8 @@ def _blocks(tables: Sequence[Table]) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    sizes = table.fitted(_TEXT_WIDTH // _CHARACTER)
-    widths = [_TEXT_WIDTH * size // sum(sizes) for size in sizes]
+    sizes = table.fitted(_LINE)
+    widths = [min(_TEXT_WIDTH // sum(sizes), _WIDEST_CHARACTER) * size for size in sizes]
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     yield (
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
@@ -98,14 +100,20 @@ def _table(table: Table) -> Iterator[str]:
     )
     rows = table.rows()
     together = "<w:keepNext/>" * (len(rows) <= _ROWS_KEPT_TOGETHER)
+    # Text stands off from the numbers to its left.
+    indents = [it.align == "right" and not it.shrinks for it in table.columns]
+    layouts = [
+        f'{together}<w:ind w:left="{120 * (indent and it.align == "left")}"/>'
+        f'<w:jc w:val="{it.align}"/>'
+        for it, indent in zip(table.columns, [False, *indents], strict=False)
+    ]
     for number, row in enumerate([table.headers, *rows]):
         is_header = not number
         if is_header and not any(row):
             continue
         rule = f"<w:tcBorders><w:bottom {_RULE}/></w:tcBorders>" * is_header
         yield f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * is_header}</w:trPr>"
-        for text, column, width in zip(row, table.columns, widths, strict=True):
-            layout = f'{together}<w:jc w:val="{column.align}"/>'
+        for text, column, width, layout in zip(row, table.columns, widths, layouts, strict=True):
             cell = _paragraph("Table Text", _run(text, _BOLD * column.strong), layout)
             yield f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{rule}</w:tcPr>{cell}</w:tc>'
         yield "</w:tr>"
