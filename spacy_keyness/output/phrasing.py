@@ -6,8 +6,6 @@ from typing import Any
 
 import polars as pl
 
-from spacy_keyness.output.result import CorpusMeta
-
 
 def whole(value: float) -> str:
     return f"{value:,.0f}"
@@ -47,7 +45,7 @@ def size_text(words: int | None, documents: int | None) -> str:
     return f" ({counted(words, 'word')}{within})"
 
 
-def corpus_line(meta: CorpusMeta) -> str:
+def corpus_line(meta: Mapping[str, Any]) -> str:
     return meta["corpus"] + size_text(meta["words"], meta["docs"])
 
 

@@ -1,7 +1,7 @@
 """How files are read. Each format says in `formats.py` which of these it heeds."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 from spacy_keyness.options import READING, option
 from spacy_keyness.paths import FilePath
@@ -17,7 +17,7 @@ FormatName = Literal[
 
 
 class ReadOptions(LanguageOption, panel=READING):
-    EVERYDAY = ("text_column", "lang")
+    EVERYDAY: ClassVar[tuple[str, ...]] = ("text_column", "lang")
 
     raw: bool = option("Read text as it stands: with headers, labels and markup.", default=False)
     split: str | None = option(

@@ -80,33 +80,31 @@ def test_text_stays_text_in_latex(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("name", "options"),
     [
-        "keywords --where=animal=fox --min-count=1",
-        "keywords --by=animal --min-count=1",
-        "freq --terms=relations",
-        "collocations --min-count=1",
-        "context fox --min-count=1",
-        "profile",
-        "kwic the --top=2",
-        "kwic the --context=sentence",
-        "kwic wolf",
-        "show :1 fox",
-        "collocates fox --min-count=1",
-        "sketch cheese --min-count=2",
-        "trend fox --period=month",
-        "info",
+        ("keywords", {"where": "animal=fox", "min_count": 1}),
+        ("keywords", {"by": "animal", "min_count": 1}),
+        ("freq", {"terms": "relations"}),
+        ("collocations", {"min_count": 1}),
+        ("context", {"term": "fox", "min_count": 1}),
+        ("profile", {}),
+        ("kwic", {"term": "the", "top": 2}),
+        ("kwic", {"term": "the", "context": "sentence"}),
+        ("kwic", {"term": "wolf"}),
+        ("show", {"doc": ":1", "term": "fox"}),
+        ("collocates", {"term": "fox", "min_count": 1}),
+        ("sketch", {"term": "cheese", "min_count": 1}),
+        ("sketch", {"term": "cheese", "min_count": 2}),
+        ("trend", {"term": "fox", "period": "month"}),
+        ("info", {}),
     ],
 )
-def test_every_analysis_has_each_format_and_no_advice(keyness, tmp_path, call):
-    name, *words = call.split()
-    for suffix in ("docx", "tex"):
-        assert keyness(name, FABLES, *words, "-o", tmp_path / f"t.{suffix}").status == 0
-    text = keyness(name, FABLES, *words, "--format=markdown").out
+def test_every_analysis_has_each_format_and_no_advice(fables, name, options):
+    result = getattr(sk, name)(fables, **options)
+    text = result.formatted("markdown").decode()
     assert "*Note.* " in text and not re.search(r"-\\-|kwic|█", text)
-    in_word = word_tables((tmp_path / "t.docx").read_bytes())
-    captions = (tmp_path / "t.tex").read_text("utf-8").count(r"\caption")
-    assert len(in_word) == captions == text.count("**Table ")
+    captions = result.formatted("latex").count(rb"\caption")
+    assert len(word_tables(result.formatted("docx"))) == captions == text.count("**Table ")
 
 
 def test_a_table_has_the_rows_of_the_screen(keyness, tmp_path, monkeypatch):
@@ -117,6 +115,9 @@ def test_a_table_has_the_rows_of_the_screen(keyness, tmp_path, monkeypatch):
     header, first, *_ = word_tables(path.read_bytes())[0]
     assert header[:4] == ["Term", "Count", "Per million", "Documents"]
     assert first[:4] == ["the", "7", "175,000", "2"]
+    for suffix, format in (("md", "markdown"), ("tex", "latex")):
+        keyness("info", FABLES, "-o", other := path.with_suffix(f".{suffix}"))
+        assert other.read_text("utf-8") == keyness("info", FABLES, "--format", format).out
     monkeypatch.setattr(tables, "MOST_ROWS", 20)
     assert keyness("freq", FABLES, "--top=0", "-o", path).is_one_line_error("--top", ".xlsx")
     assert keyness("freq", FABLES, "--format=csv", "-o", path).is_one_line_error("--format")
@@ -156,10 +157,10 @@ def test_greyscale_leaves_no_colour_and_tells_groups_apart(fables):
 
 def test_a_chart_has_the_size_asked_for(keyness, fables, tmp_path):
     path = tmp_path / "c.png"
-    ran = keyness("freq", FABLES, "--top=3", "--plot", path, "--size=2in", "--title=")
+    ran = keyness("freq", FABLES, "--top=3", "--plot", path, "--size=3in", "--title=")
     data = path.read_bytes()
     (width,), (density,) = (struct.unpack_from(">I", data, data.index(it) + 4) for it in CHUNKS)
-    assert (width, round(density * 0.0254)) == (1_200, 600) and "journals" not in ran.err
+    assert (width, round(density * 0.0254)) == (1_800, 600) and "journals" not in ran.err
     with pytest.warns(UserWarning, match="journals ask for 6"):
         sk.freq(fables, terms="words").plot(output=tmp_path / "c.svg", size="10x3cm")
     assert 'height="85.04pt"' in (tmp_path / "c.svg").read_text("utf-8")[:300]

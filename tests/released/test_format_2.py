@@ -19,7 +19,7 @@ def counts(corpus, **options):
 
 def test_a_corpus_opens_with_its_fields_trees_and_copies():
     corpus = sk.Corpus.read(FORMAT_2 / "fables.keyness")
-    assert corpus.fields.select("animal", "year").rows() == [("fox", 2001), ("crow", 2002)]
+    assert corpus.fields.select("animal", "year").rows() == [("fox", "2001"), ("crow", "2002")]
     assert (corpus.words, counts(corpus)["the"], counts(corpus)["sour grape"]) == (40, 7, 1)
     text = str(sk.tag(corpus))
     assert f"# text = {MORAL}" in text and "3\tate\teat\tVERB\tVBD\t_\t0\tROOT" in text

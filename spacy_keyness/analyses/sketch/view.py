@@ -77,7 +77,8 @@ def view(result: Result[SketchMeta]) -> View:
             fact = f"Partners seen under {meta['min_count']} times are left out"
             footer.append(Advice(f"{fact}: --min-count.").stating(fact))
         if not sections:
-            heading.append("No partner is common enough. Try --min-count 1.")
+            fact = "No partner is common enough."
+            heading.append(Advice(f"{fact} Try --min-count 1.").stating(fact))
     if len(rows):
         footer += [
             Advice("For a row's lines, give kwic its term, which --format csv lists:"),
