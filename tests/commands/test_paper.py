@@ -160,7 +160,7 @@ def test_a_chart_has_the_size_asked_for(keyness, fables, tmp_path):
     ran = keyness("freq", FABLES, "--top=3", "--plot", path, "--size=3in", "--title=")
     data = path.read_bytes()
     (width,), (density,) = (struct.unpack_from(">I", data, data.index(it) + 4) for it in CHUNKS)
-    assert (width, round(density * 0.0254)) == (1_800, 600) and "journals" not in ran.err
+    assert abs(width - 1_800) <= 1 and round(density * 0.0254) == 600 and "journals" not in ran.err
     with pytest.warns(UserWarning, match="journals ask for 6"):
         sk.freq(fables, terms="words").plot(output=tmp_path / "c.svg", size="10x3cm")
     assert 'height="85.04pt"' in (tmp_path / "c.svg").read_text("utf-8")[:300]

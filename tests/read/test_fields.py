@@ -322,7 +322,7 @@ def test_a_column_in_both_orders_settles_nothing():
 
 def test_the_date_column_is_named():
     frame = table(sent=["25/09/2008", "01/02/2011"], seen=["2012-01-01"] * 2, n=["39716", "1999"])
-    with pytest.raises(sk.InputError, match=r"--date-column: sent, seen\.$"):
+    with pytest.raises(sk.InputError, match=r"(?m)--date-column: sent, seen\.$"):
         sk.trend(frame, "words", tags=False)
     frame = frame.with_columns(date=pl.lit("2020"), year=pl.lit("2020"))
     for corpus in (

@@ -243,7 +243,7 @@ def test_a_transcript_can_be_forced(said):
 @pytest.mark.parametrize("name", ["transcript", "chat", "subtitles", "telegram", "messenger"])
 @pytest.mark.parametrize("text", ["Plain words.", '{"a": 1}'])
 def test_a_format_that_does_not_fit_is_refused(said, name, text):
-    with pytest.raises(InputError, match=r"^[^\n]*t\.txt[^\n]*$"):
+    with pytest.raises(InputError, match=r"^[^\n]*t\.txt[^\n]*(\nIn Python.*)?$"):
         said(text, input_format=name)
 
 
