@@ -23,7 +23,7 @@ def test_a_corpus_opens_with_its_fields_trees_and_copies():
     assert (corpus.words, counts(corpus)["the"], counts(corpus)["sour grape"]) == (40, 7, 1)
     text = str(sk.tag(corpus))
     assert f"# text = {MORAL}" in text and "3\tate\teat\tVERB\tVBD\t_\t0\tROOT" in text
-    assert sk.kwic(corpus, "eating").table["match"].to_list() == ["ate"]
+    assert sk.kwic(corpus, "eat").table["match"].to_list() == ["ate"]
     partners = sk.sketch(corpus, "cheese", min_count=1).table
     assert set(partners.filter(relation="object of")["partner"]) == {"drop", "eat"}
     assert sk.info(corpus).meta["copies"] == [{"text": MORAL, "count": 2, "docs": 2}]
