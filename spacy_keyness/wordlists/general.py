@@ -32,7 +32,7 @@ _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "no": "nb", "nn":
 _SEGMENTED = {"zh": 0.1, "ja": 1.0, "ko": 1.0}
 """Where wordfreq cuts words that have no space, and what it multiplies a rate by for each cut."""
 _LONGEST_SEGMENT = 12
-_COMMONEST = 200
+_COMMONEST = 100
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 
 

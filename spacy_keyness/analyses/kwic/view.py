@@ -11,7 +11,7 @@ from spacy_keyness.corpus.labels import labels_of
 from spacy_keyness.output.columns import numbers, text_column, written
 from spacy_keyness.output.phrasing import corpus_line, counted, decimal, whole
 from spacy_keyness.output.result import Result
-from spacy_keyness.output.view import Column, Passage, Section, View
+from spacy_keyness.output.view import Advice, Column, Name, Passage, Section, View
 from spacy_keyness.terms.relations.arrows import is_arrow
 
 NO_VALUE = "(none)"
@@ -54,7 +54,7 @@ def _lines(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
         drawn = f"random sample of {sample:,}"
         which = f"{which} of a {drawn}" if len(rows) < sample else f"A {drawn}"
     title = f"{which}, {_ORDERS.get(sort, f'sorted by {sort}')}"
-    more = ["--top 0 shows every hit, and --sample N a random few."]
+    more: list[str] = [Advice("--top 0 shows every hit, and --sample N a random few.")]
     footer = [] if is_sample or len(rows) == hits else more
     ids = rows["doc"].to_list()
     values = (
@@ -69,7 +69,7 @@ def _lines(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
         ]
         return [Section(title, [], passages=passages)], footer
     columns = [
-        *[text_column(sort, values)] * bool(values),
+        *[text_column(Name(sort), values)] * bool(values),
         _documents(result, rows["doc"]),
         Column("", rows["left"].to_list(), "right", shrinks=True),
         _matches(rows["match"], result.meta["term"]),
@@ -102,7 +102,7 @@ def _counts(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
     meta, rows = result.meta, result.table
     name = str(meta["settings"]["count_by"]).strip()
     columns = [
-        text_column(name, written(rows[:, 0], str, NO_VALUE), strong=True),
+        text_column(Name(name), written(rows[:, 0], str, NO_VALUE), strong=True),
         *numbers(rows, "count", count="hits"),
         Column("share", written(rows["share"], "{:.1%}".format)),
         *numbers(rows, "pm"),
@@ -117,5 +117,5 @@ def _counts(result: Result[KwicMeta]) -> tuple[list[Section], list[str]]:
     title = f"Hits by {name}"
     if len(rows) < meta["rows"]:
         title += f": the {len(rows):,} with the most, of {meta['rows']:,}"
-        footer.append("--top 0 shows every row.")
+        footer.append(Advice("--top 0 shows every row."))
     return [Section(title, columns)], footer
