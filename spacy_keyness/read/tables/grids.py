@@ -2,17 +2,15 @@
 
 import csv
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from io import BytesIO
 from itertools import chain, islice
 from typing import TypeVar
 
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.files import File, office_package, unzipping
+from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.separators import (
     Separator,
@@ -20,14 +18,13 @@ from spacy_keyness.read.tables.separators import (
     is_quoted,
     named_separator,
 )
+from spacy_keyness.read.tables.workbooks import sheets_of
 
 GridRow = tuple[int, list[str]]
 """A line or row number, from 1, and the cells."""
 _Row = TypeVar("_Row")
 
 SAMPLE_ROWS = 200
-MAX_CELLS = 50_000_000
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 _SURVEYED_CHARACTERS = 2**20
 _LONGEST_CELL = 2**31 - 1
 
@@ -96,46 +93,12 @@ def _start(lines: Iterable[str]) -> str:
 
 def workbook_grids(file: File) -> list[Grid]:
     """The visible sheets that hold anything."""
-    import fastexcel
-
-    grids = []
-    try:
-        package = office_package(file)
-        _check_extent(package, file.label)
-        workbook = fastexcel.read_excel(package.getvalue())
-        for name in workbook.sheet_names:
-            sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.visible == "visible" and sheet.height and sheet.width:
-                label = f"{file.label} ({name})" if len(workbook.sheet_names) > 1 else file.label
-                rows = partial(_sheet_rows, sheet.to_polars().iter_rows)
-                grids.append(Grid(label, "row", rows, list(islice(rows(), SAMPLE_ROWS)), name))
-    except BaseException as error:
-        # A cut .xls file makes the library panic, and that class cannot be imported.
-        is_panic = type(error).__name__ == "PanicException"
-        if not (is_panic or isinstance(error, fastexcel.FastExcelError)):
-            raise
-        raise InputError(
-            f"{file.label} is damaged, has a password or is no workbook. Save it again as .xlsx."
-        ) from None
+    sheets, grids = sheets_of(file), []
+    for name, cells in sheets.items():
+        label = f"{file.label} ({name})" if len(sheets) > 1 else file.label
+        rows = partial(_sheet_rows, cells.iter_rows)
+        grids.append(Grid(label, "row", rows, list(islice(rows(), SAMPLE_ROWS)), name))
     return [grid for grid in grids if grid.sample]
-
-
-def _check_extent(package: BytesIO, label: str) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell could end the process."""
-    if not zipfile.is_zipfile(package):
-        return
-    with unzipping(label), zipfile.ZipFile(package) as archive:
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                rows, last = 0, (1, b"A")
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
-                    rows, last = max(rows, int(cell[2])), max(last, (len(cell[1]), cell[1]))
-                columns = sum((letter - 64) * 26**i for i, letter in enumerate(last[1][::-1]))
-                if rows * columns > MAX_CELLS:
-                    raise InputError(
-                        f"{label} reaches to column {last[1].decode()} and row {rows:,}, over the "
-                        f"limit of {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                    )
 
 
 def _sheet_rows(cells: Callable[[], Iterable[Sequence[str | None]]]) -> Iterator[GridRow]:
