@@ -15,6 +15,7 @@ from math import inf
 from typing import Any, TypeVar
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.installers import install_command
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -159,7 +160,8 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         import dask
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError('--scheduler needs Dask. Run: pip install "dask[distributed]"') from None
+        command = install_command(["dask[distributed]"])
+        raise InputError(f"--scheduler needs Dask. Run: {command}") from None
 
     client = scheduler
     if isinstance(scheduler, str):

@@ -86,8 +86,3 @@ def installed_versions(requirements: tuple[str, ...]) -> dict[str, str | None]:
         except PackageNotFoundError:
             versions[requirement] = None
     return versions
-
-
-def pip_command(requirements: list[str]) -> str:
-    quoted = (name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"' for name in requirements)
-    return f"pip install {' '.join(quoted)}"

@@ -9,6 +9,7 @@ from spacy_keyness.annotate import catalogue
 from spacy_keyness.annotate.annotator import Annotator
 from spacy_keyness.annotate.plans import Plan, plan_config, plan_language, plan_model, read_config
 from spacy_keyness.errors import InputError, MissingModelError, OptionError
+from spacy_keyness.installers import install_command
 from spacy_keyness.options import TAGGING, option
 from spacy_keyness.paths import FilePath
 from spacy_keyness.text import normalise
@@ -165,6 +166,6 @@ def _required_versions(plan: Plan) -> dict[str, str | None]:
     if missing:
         subject = f"The pipeline {plan.name}" if plan.name else f"Finding words in {plan.lang} text"
         raise InputError(
-            f"{subject} needs software that is not installed. Run: {catalogue.pip_command(missing)}"
+            f"{subject} needs software that is not installed. Run: {install_command(missing)}"
         )
     return versions

@@ -1,8 +1,9 @@
-"""Installs one of spaCy's own pipelines into the active environment."""
+"""Installs one of spaCy's own pipelines for the running Python."""
 
 import csv
 import importlib
 import json
+import re
 import shutil
 import site
 import subprocess
@@ -18,6 +19,11 @@ from xxhash import xxh3_64_hexdigest
 
 from spacy_keyness.annotate import catalogue
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.installers import has_pip, install_command, uv_install
+
+_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+# The last of pip's retries gives the same reason as the others.
+_NOISE = re.compile(r"\[notice\]|Using Python |.*Retrying \(Retry\(total=[1-9]")
 
 
 class _RouteError(Exception):
@@ -42,7 +48,7 @@ def install_model(name: str, say: Callable[[str], None]) -> None:
 
 
 def _install_pipeline(name: str, say: Callable[[str], None]) -> None:
-    routes = {"spaCy's releases": _download_with_spacy}
+    routes = {"spaCy's releases": lambda name: _install(_wheel(name))}
     if shutil.which("micromamba"):
         routes = {"conda-forge": _copy_from_conda_forge} | routes
     failures = []
@@ -57,22 +63,39 @@ def _install_pipeline(name: str, say: Callable[[str], None]) -> None:
             failures.append(f"{origin}: {error}")
     raise InputError(
         f"Could not install the spaCy pipeline {name} ({'; '.join(failures)}). "
-        f"Run: python -m spacy download {name} "
+        f"Run: {install_command([_wheel(name)])} "
         f"or, in a conda environment: conda install -c conda-forge spacy-model-{name}"
     )
 
 
-def _download_with_spacy(name: str) -> None:
-    _run(sys.executable, "-P", "-m", "spacy", "download", name)
+def _series() -> str:
+    return ".".join(catalogue.spacy_version().split(".")[:2])
+
+
+def _wheel(name: str) -> str:
+    """`spacy download` would not tell uv which Python it is for."""
+    release = f"{name}-{_series()}.0"
+    return f"{_RELEASES}/{release}/{release}-py3-none-any.whl"
+
+
+def _install(*requirements: str) -> None:
+    python = (sys.executable, "-P", "-m")
+    if not has_pip():
+        if uv := uv_install():
+            _run(*uv, "--", *requirements)
+            return
+        _run(*python, "ensurepip")
+        importlib.invalidate_caches()
+    _run(*python, "pip", "install", "--no-input", "--", *requirements)
 
 
 def _copy_from_conda_forge(name: str) -> None:
-    series = ".".join(catalogue.spacy_version().split(".")[:2])
     with tempfile.TemporaryDirectory() as scratch:
         prefix = Path(scratch, "prefix")
         _run(
             *("micromamba", "create", "--yes", "--quiet", "--no-deps", "--prefix", str(prefix)),
-            *("--override-channels", "--channel", "conda-forge", f"spacy-model-{name}={series}"),
+            *("--override-channels", "--channel", "conda-forge"),
+            f"spacy-model-{name}={_series()}",
         )
         record = next(prefix.rglob(f"{name}-*.dist-info"), None)
         if record is None:
@@ -114,11 +137,11 @@ def _install_requirements(name: str, say: Callable[[str], None]) -> None:
         return
     say(f"Installing {', '.join(missing)}, which {name} needs")
     try:
-        _run(sys.executable, "-P", "-m", "pip", "install", "--no-input", "--", *missing)
+        _install(*missing)
     except (_RouteError, OSError) as error:
         raise InputError(
             f"The pipeline {name} needs software that could not be installed ({error}). "
-            f"Run: {catalogue.pip_command(missing)}"
+            f"Run: {install_command(missing)}"
         ) from None
     _notice_new_packages()
 
@@ -149,6 +172,11 @@ def _run(*command: str) -> None:
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
     )
     if done.returncode:
-        lines = (done.stderr.strip() or done.stdout.strip()).splitlines()
-        last = "".join(filter(str.isprintable, lines[-1].strip()))[:120] if lines else ""
-        raise _RouteError(last or f"exit status {done.returncode}")
+        raise _RouteError(_reason(done.stderr or done.stdout) or f"exit status {done.returncode}")
+
+
+def _reason(output: str) -> str:
+    """All that an installer said of its failure, on one line."""
+    lines = [line for line in output.splitlines() if line[:1].strip() or "Traceback" not in output]
+    said = " ".join(line for line in lines if not (_NOISE.match(line) or "Traceback" in line))
+    return "".join(filter(str.isprintable, " ".join(said.split())))

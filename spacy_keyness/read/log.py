@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from spacy_keyness.errors import InputError
+from spacy_keyness.installers import install_command
 from spacy_keyness.output.phrasing import counted
 
 PASSED_OVER = "Passed over as not documents"
@@ -31,7 +32,8 @@ def one_line(text: object) -> str:
 
 
 def missing_library(label: str, library: str) -> InputError:
-    return InputError(f"Reading {label} needs the library {library}. Run: pip install {library}")
+    command = install_command([library])
+    return InputError(f"Reading {label} needs the library {library}. Run: {command}")
 
 
 @dataclass

@@ -7,11 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from spacy_keyness import installers
 from spacy_keyness.cli import install
 from spacy_keyness.cli.install import install_model
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.installers import install_command
 
 NAME = "lt_core_news_lg"
+WHEEL = (
+    "https://github.com/explosion/spacy-models/releases/download/"
+    "lt_core_news_lg-3.8.0/lt_core_news_lg-3.8.0-py3-none-any.whl"
+)
 
 
 def write_package(folder, requirements):
@@ -29,19 +35,21 @@ class Machine:
 
     def __init__(self, site):
         self.site = site
-        self.has_micromamba = True
+        self.on_path = {"micromamba"}
+        self.has_pip = True
         self.failing = set()
         self.requirements = []
         self.commands = []
 
     def run(self, command, **options):
-        program = command[0] if command[0] == "micromamba" else command[command.index("-m") + 1]
+        program = command[command.index("-m") + 1] if "-m" in command else command[0]
         self.commands.append((program, command))
         if program in self.failing:
-            return subprocess.CompletedProcess(command, 1, "", f"Traceback\n{program} is offline\n")
+            said = f"error: {program} is offline\n  {'no route, ' * 20}\n  Caused by: DNS"
+            return subprocess.CompletedProcess(command, 1, "", said)
         if program == "micromamba":
             write_package(Path(command[command.index("--prefix") + 1]), self.requirements)
-        elif program == "spacy":
+        elif command[-1] == WHEEL:
             write_package(self.site, self.requirements)
         return subprocess.CompletedProcess(command, 0, "", "")
 
@@ -58,7 +66,8 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setattr(install, "_site_packages", lambda: machine.site)
     monkeypatch.setattr(install, "_lock_path", lambda: tmp_path / "lock")
     monkeypatch.setattr(install.subprocess, "run", machine.run)
-    monkeypatch.setattr(install.shutil, "which", lambda name: machine.has_micromamba)
+    monkeypatch.setattr(install.shutil, "which", lambda name: name in machine.on_path)
+    monkeypatch.setattr(installers, "find_spec", lambda name: machine.has_pip or None)
     return machine
 
 
@@ -74,21 +83,45 @@ def test_conda_forge_comes_first_and_pip_can_undo_it(machine, capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_spacys_download_without_micromamba(machine):
-    machine.has_micromamba = False
+PYTHON = (sys.executable, "-P", "-m")
+PIP = (*PYTHON, "pip", "install", "--no-input", "--", WHEEL)
+
+
+@pytest.mark.parametrize(
+    ("has_pip", "on_path", "commands"),
+    [
+        (True, {"uv"}, [PIP]),
+        (False, {"uv", "pip"}, [("uv", "pip", "install", "--python", sys.executable, "--", WHEEL)]),
+        (False, {"pip"}, [(*PYTHON, "ensurepip"), PIP]),
+    ],
+)
+def test_spacys_release_reaches_the_running_python(machine, has_pip, on_path, commands):
+    machine.has_pip, machine.on_path = has_pip, on_path
     install_model(NAME, [].append)
-    assert [command[-3:] for _, command in machine.commands] == [("spacy", "download", NAME)]
+    assert [command for _, command in machine.commands] == commands
 
 
-def test_spacys_download_when_micromamba_fails(machine):
+def test_advice_reaches_the_running_python(machine, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", "/my tools/python")
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    assert install_command(["a[b]"]) == 'pip install "a[b]"'
+    machine.has_pip = False
+    assert install_command(["a"]) == 'pip --python "/my tools/python" install a'
+    machine.on_path = {"uv"}
+    assert install_command(["a"]) == 'uv pip install --python "/my tools/python" a'
+    (tmp_path / "pipx_metadata.json").touch()
+    assert install_command(["a"]) == f"pipx inject {tmp_path.name} a"
+
+
+def test_spacys_release_when_micromamba_fails(machine):
     machine.failing = {"micromamba"}
     install_model(NAME, [].append)
-    assert machine.programs == ["micromamba", "spacy"]
+    assert machine.programs == ["micromamba", "pip"]
 
 
-def test_when_neither_works_the_error_gives_the_commands(machine):
-    machine.failing = {"micromamba", "spacy"}
-    commands = f"is offline.*python -m spacy download {NAME} .*conda-forge spacy-model-{NAME}$"
+def test_when_neither_works_the_error_gives_the_reasons_and_the_commands(machine):
+    machine.failing = {"micromamba", "pip"}
+    commands = f"pip is offline.*DNS.*pip install {WHEEL} .*conda-forge spacy-model-{NAME}$"
     with pytest.raises(InputError, match=commands):
         install_model(NAME, [].append)
     assert not list(machine.site.iterdir())
