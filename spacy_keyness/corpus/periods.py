@@ -105,7 +105,7 @@ def _period_numbers(fields: pl.DataFrame, dates: pl.Series) -> pl.DataFrame:
     pieces = pl.lit(dates).str.split_exact("-", 2).struct
     date = [pieces[index].cast(pl.Int64) for index in range(3)]
     year, month, _ = date
-    written = pl.format("{}-{}-{}", *date)
+    written = pl.concat_str(*date, separator="-")
     day = written.str.to_date("%Y-%m-%d", strict=False).cast(pl.Int64)
     # A stated year wins, as it does in --where year=2008.
     whole_year = pl.coalesce(years_in(fields["year"]), year) if "year" in fields else year

@@ -10,6 +10,7 @@ import numpy as np
 
 from spacy_keyness.arrays import Ints
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.installers import install_command
 from spacy_keyness.terms.entries import (
     Phrases,
     Wildcards,
@@ -38,7 +39,11 @@ SOURCES = {
 
 
 def stems(words: Sequence[str], lang: str) -> list[str]:
-    import Stemmer
+    try:
+        import Stemmer
+    except ImportError:
+        command = install_command(["PyStemmer"])
+        raise InputError(f"--attr stem needs PyStemmer. Run: {command}") from None
 
     try:
         stemmer = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(lang, lang), maxCacheSize=0)

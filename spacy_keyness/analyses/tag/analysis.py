@@ -73,13 +73,13 @@ def _conllu(corpus: Corpus, part: Part) -> str:
     # A contraction has a row of its own, which says whether a space follows.
     opens = pl.col("written").is_not_null()
     closes = opens.shift(fill_value=False)
-    span = pl.format(
-        "{}-{}\t{}" + "\t_" * 7 + "\t{}\n", number, number + 1, "written", spacing.shift(-1)
-    )
+    # Not pl.format, in which a null makes Polars 1.35 panic.
+    numbers = pl.concat_str(number, number + 1, separator="-")
+    span = pl.concat_str(numbers, "written", *[nothing] * 7, spacing.shift(-1), separator="\t")
     arc = head.cast(pl.String).fill_null("_"), "dep", nothing
     own_spacing = pl.when(closes).then(nothing).otherwise(spacing)
     columns = number, "text", "lemma", "pos", "tag", nothing, *arc, own_spacing
-    line = span.fill_null("") + pl.concat_str(*columns, separator="\t")
+    line = (span + "\n").fill_null("") + pl.concat_str(*columns, separator="\t")
     shown = pl.when(closes).then(pl.lit("")).otherwise("text")
     spaced = pl.coalesce("written", pl.when("space").then(shown + " "), shown)
     tokens = tokens.filter(~is_boundary)
