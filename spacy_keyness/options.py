@@ -22,7 +22,7 @@ from typing import (
 )
 
 from spacy_keyness.errors import OptionError, check_choice
-from spacy_keyness.paths import FilePath, is_path, sparing
+from spacy_keyness.paths import FilePath, FromFiles, absolute, inputs_of, sparing
 
 PANELS = (
     *("Which documents", "What is counted", "Which rows", "Scores and tests"),
@@ -121,6 +121,8 @@ class Option:
         if self.least is not None and not self.least <= value <= (self.most or sys.float_info.max):
             limit = "or more" if self.most is None else f"to {self.most:,}"
             raise OptionError(f"{self.flag} is {value}. Give {self.least} {limit}.")
+        if self.least is not None and isinstance(value, int) and value > sys.maxsize:
+            raise OptionError(f"{self.flag} is {value}. Give at most {sys.maxsize:,}.")
         if self.check is not None:
             self.check(value)
         return value
@@ -229,7 +231,7 @@ class Options:
 
     def paths(self, role: str) -> list[FilePath]:
         names = [name for name, known in self.declared.items() if known.path == role]
-        return [path for name in names if is_path(path := getattr(self, name))]
+        return [path for name in names for path in inputs_of(getattr(self, name))]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.values() == other.values()
@@ -249,8 +251,13 @@ def takes(
         arguments = Signature([each for each in parameters if each.kind < each.KEYWORD_ONLY])
 
         def call(options: Group) -> Returned:
-            with sparing(options.paths("input"), options.paths("output")):
-                return work(options)
+            inputs = options.paths("input")
+            with sparing(inputs, options.paths("output")):
+                outcome = work(options)
+            if isinstance(outcome, FromFiles) and inputs:
+                # The working folder may be another by the time that it is saved.
+                return replace(outcome, inputs=tuple(map(absolute, inputs)))
+            return outcome
 
         @wraps(work)
         def function(*args: Any, **named: Any) -> Returned:

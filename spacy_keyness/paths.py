@@ -1,18 +1,29 @@
 """Users' paths. A file is written whole or not at all, and never over an input."""
 
+import errno
 import os
 import secrets
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from spacy_keyness.errors import InputError, OptionError
+from spacy_keyness.windows import replace_mapped
 
 UNFINISHED = ".unfinished"
 OWN_OUTPUTS = ".keyness-outputs"
 CORPUS_SUFFIX = ".keyness"
 FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FromFiles:
+    """What can be saved later, and so has to remember which files to spare."""
+
+    inputs: tuple[FilePath, ...] = field(default=(), kw_only=True)
 
 
 def is_path(source: Any) -> bool:
@@ -22,6 +33,10 @@ def is_path(source: Any) -> bool:
 def user_path(path: FilePath) -> Path:
     """With ~ for the home folder, which no shell has expanded in Python or after --output=."""
     return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises for ~$lock.docx)
+
+
+def absolute(path: FilePath) -> str:
+    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111  (Path is slower)
 
 
 def cache_home() -> Path:
@@ -40,7 +55,7 @@ def written_whole(given: FilePath, *, cached: bool = False) -> Iterator[BinaryIO
     path = user_path(given)
     is_device = path.exists() and not path.is_file()
     path = path if is_device else path.resolve()
-    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}{UNFINISHED}")
+    draft = _draft_of(path)
     try:
         if is_device:
             with path.open("wb") as file:
@@ -50,21 +65,38 @@ def written_whole(given: FilePath, *, cached: bool = False) -> Iterator[BinaryIO
         with draft.open("xb") as file:
             if cached:
                 draft.chmod(0o600)
-            elif path.is_file():
+            elif path.is_file() and sys.platform != "win32":
                 draft.chmod(path.stat().st_mode)
             yield file
             if not cached:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        replace_mapped(draft, path, aside=_draft_of(path))
     except OSError as error:
-        reason = error.strerror or error
-        raise InputError(
-            f"Cannot write {path}: {reason}. Make room, or name another path."
-        ) from None
+        reason = str(error.strerror or error).rstrip(".")
+        raise InputError(f"Cannot write {path}: {reason}. {_remedy(error, path)}") from None
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name[:100]}.{secrets.token_hex(4)}{UNFINISHED}"
+
+
+def _remedy(error: OSError, path: Path) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "Make room, or name another path."
+    if sys.platform == "win32" and isinstance(error, PermissionError) and os.access(path, os.W_OK):
+        return "Close it in Excel or whichever program has it open, or name another path."
+    return "Name another path."
+
+
+def inputs_of(source: Any) -> tuple[FilePath, ...]:
+    """The path that is given, or those from which a corpus or a result was made."""
+    if is_path(source):
+        return (source,)
+    return source.inputs if isinstance(source, FromFiles) else ()
 
 
 def own_outputs(folder: Path) -> list[str]:
@@ -82,18 +114,21 @@ def sparing(inputs: Sequence[FilePath], outputs: Sequence[FilePath]) -> Iterator
     for written in (user_path(path).resolve() for path in outputs):
         # Unlike Path's, this test is False for a text that was given in place of a path.
         read = [user_path(path) for path in inputs if os.path.exists(user_path(path))]  # noqa: PTH110
-        is_inside = any(path.resolve() in written.parents for path in read)
+        # Not by name, since a Mac's folders have the same name in any case.
+        above = filter(os.path.exists, written.parents)
+        is_inside = any(folder.samefile(path) for folder in above for path in read)
         is_listed = written.name in own_outputs(written.parent)
         is_text = is_inside and not (is_listed or written.suffix == CORPUS_SUFFIX)
         if written.is_file() and (is_text or any(map(written.samefile, read))):
             raise OptionError(
                 f"{written} is an input of this run, and would be lost. Write to another file."
             )
-        among += [written] * (is_inside and not is_listed)
+        among += [written] * is_inside
     yield
     for written in filter(Path.is_file, among):
-        with (written.parent / OWN_OUTPUTS).open("ab") as listing:
-            listing.write(os.fsencode(written.name) + b"\n")
+        if written.name not in own_outputs(written.parent):
+            with (written.parent / OWN_OUTPUTS).open("ab") as listing:
+                listing.write(os.fsencode(written.name) + b"\n")
 
 
 def text_bytes(paths: Sequence[Path], is_late: Callable[[], bool] = bool) -> int | None:

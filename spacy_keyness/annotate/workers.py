@@ -25,17 +25,20 @@ _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
 # Replies get a descriptor of their own first, so that nothing a library prints can mix with them.
+# So do requests: on Windows, loading a library can hang while a thread reads standard input.
 # Ctrl-C is for the parent to act on: in a notebook it must not cost the idle workers.
 _PROGRAM = f"""
 import gc, os, signal, sys
 gc.set_threshold(200_000, 50, 50)
 signal.signal(signal.SIGINT, signal.SIG_IGN)
+requests = os.fdopen(os.dup(0), "rb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 replies = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
 sys.path[:] = sys.argv[1:]
 from {__name__} import serve
 try:
-    serve(sys.stdin.buffer, replies)
+    serve(requests, replies)
 finally:
     os._exit(1)
 """

@@ -25,13 +25,16 @@ Outcome = TypeVar("Outcome")
 _GRACE_SECONDS = 1.0
 _HEADER = 8
 # Replies get a descriptor of their own first, so that nothing a library prints can mix with them.
+# So do requests: on Windows, loading a library can hang while a thread reads standard input.
 _PROGRAM = f"""
 import os, sys
+requests = os.fdopen(os.dup(0), "rb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 replies = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
 sys.path[:] = sys.argv[1:]
 from {__name__} import serve
-serve(replies)
+serve(requests, replies)
 """
 _threads = ThreadPoolExecutor(LIMITS["queriesAtOnce"], "question")
 
@@ -109,7 +112,7 @@ def _kill(pid: int, *, is_alive: bool) -> None:
             os.kill(pid, signal.SIGTERM)
 
 
-def serve(replies: IO[bytes]) -> None:
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     """A process's life, which ends with its work, or as soon as its parent closes the pipe."""
     lock = threading.Lock()
 
@@ -120,14 +123,14 @@ def serve(replies: IO[bytes]) -> None:
             replies.flush()
 
     def watch() -> None:
-        os.read(0, 1)
+        os.read(requests.fileno(), 1)
         signal.raise_signal(signal.SIGINT)
         time.sleep(_GRACE_SECONDS)
         _kill(os.getpid(), is_alive=True)
 
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        work, arguments, has_news = pickle.load(sys.stdin.buffer)
+        work, arguments, has_news = pickle.load(requests)
         threading.Thread(target=watch, daemon=True).start()
         send("outcome", work(*arguments, *[lambda news: send("news", news)] * has_news))
     except Exception as error:

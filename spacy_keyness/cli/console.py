@@ -38,7 +38,16 @@ def terminal_width() -> int | None:
 
 def shows_styles() -> bool:
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not is_plain
+    return sys.stdout.isatty() and not is_plain and not _is_old_console()
+
+
+def _is_old_console() -> bool:
+    """One that would print escape codes as they are."""
+    if sys.platform != "win32":
+        return False
+    from rich.console import detect_legacy_windows
+
+    return detect_legacy_windows()
 
 
 class ProgressBar:

@@ -1,5 +1,6 @@
 """The process: its arguments, its one-line errors and its exit status."""
 
+import errno
 import gc
 import io
 import os
@@ -35,18 +36,31 @@ def run(arguments: Sequence[str]) -> int:
         say("Error: Out of memory. Raise --min-count, or save the corpus first with: keyness index")
         return BAD_INPUT
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            return BAD_INPUT  # Windows's word for a broken pipe
         say(f"Error: {error.strerror or error}: {error.filename or 'standard output'}.")
         return BAD_INPUT
     return status or 0
+
+
+def _prepare_output() -> None:
+    """What is redirected has the bytes that -o would write, and is written whole or fails."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        # With PYTHONUNBUFFERED, Python drops the rest of a write that a full disk cuts short.
+        buffer = io.BufferedWriter(sys.stdout.buffer)
+        sys.stdout = io.TextIOWrapper(buffer, sys.stdout.encoding, line_buffering=True)
+    if not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def main() -> None:
     # Imports make many objects and no garbage, so collecting as often as usual only costs time.
     gc.set_threshold(200_000, 50, 50)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    _prepare_output()
     try:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:

@@ -21,7 +21,7 @@ from spacy_keyness.corpus.trees import check_trees
 from spacy_keyness.errors import InputError
 from spacy_keyness.options import option, takes
 from spacy_keyness.output.notebook import view_html
-from spacy_keyness.paths import FilePath, is_path, user_path
+from spacy_keyness.paths import FilePath, FromFiles, is_path, sparing, user_path
 from spacy_keyness.running import Outcome, Runner, Shared
 
 _TOO_SMALL_FOR_THREADS = 300_000
@@ -31,7 +31,7 @@ Source = Any
 
 
 class _FromPath(LoadOptions):
-    path: Source = option("", kw_only=False)
+    path: Source = option("", kw_only=False, path="input")
 
 
 class _FromFrame(LoadOptions):
@@ -49,7 +49,7 @@ class _FromDocs(LoadOptions):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
+class Corpus(FromFiles):
     """Tagged documents and their fields. Make one with `read` or one of the `from_` methods."""
 
     store: Store
@@ -108,8 +108,10 @@ class Corpus:
 
     def save(self, path: FilePath) -> None:
         """Write one file that `read` and every command open without tagging again."""
-        with corpus_writer(user_path(path)) as writer:
-            if len(self) == len(self.store.layout):
+        is_whole = len(self) == len(self.store.layout)
+        spared = () if is_whole else self.inputs  # Over its own file, the whole loses nothing.
+        with sparing(spared, [path]), corpus_writer(user_path(path)) as writer:
+            if is_whole:
                 for shard in self.store.shards:
                     writer.add_shard(shard)
                 writer.finish(self.store)
@@ -131,7 +133,8 @@ class Corpus:
     def followed_by(self, other: "Corpus") -> "Corpus":
         """These documents and then another store's, as one corpus."""
         rows = np.concatenate([self.rows, other.rows + len(self.store.layout)])
-        return replace(self, store=self.store.followed_by(other.store), rows=rows)
+        store = self.store.followed_by(other.store)
+        return replace(self, store=store, rows=rows, inputs=self.inputs + other.inputs)
 
     @cached_property
     def fields(self) -> pl.DataFrame:

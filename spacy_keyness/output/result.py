@@ -12,7 +12,7 @@ from spacy_keyness.output.export import export_format, exported
 from spacy_keyness.output.notebook import view_html
 from spacy_keyness.output.terminal import view_text
 from spacy_keyness.output.view import View
-from spacy_keyness.paths import FilePath, written_whole
+from spacy_keyness.paths import FilePath, FromFiles, sparing, written_whole
 
 if TYPE_CHECKING:
     import altair
@@ -87,7 +87,7 @@ OwnMeta = TypeVar("OwnMeta", bound=Noted, covariant=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result(Generic[OwnMeta]):
+class Result(FromFiles, Generic[OwnMeta]):
     """A table, and in `meta` the sizes, settings and versions that reproduce it.
 
     `meta["analysis"]` names the function that made it, and `meta["notes"]` holds what a reader
@@ -117,7 +117,7 @@ class Result(Generic[OwnMeta]):
     def save(self, path: FilePath, format: str | None = None) -> None:
         """Write the table: .csv, .tsv, .json, .xlsx, .parquet or .txt, by the path's extension."""
         data = self.formatted(format or export_format(path))
-        with written_whole(path) as file:
+        with sparing(self.inputs, [path]), written_whole(path) as file:
             file.write(data)
 
     def formatted(self, format: str) -> bytes:

@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and the outputs that it shows are real."""
 
+import os
 import re
 import runpy
 import shlex
@@ -47,6 +48,8 @@ def test_examples(page, keyness, capsys, tmp_path, monkeypatch):
 def shell(line, keyness):
     words = shlex.split(line, comments=True)
     if words[:1] != ["keyness"]:
+        if words and os.name == "nt":
+            pytest.skip("this page has a line for a Unix shell")
         return subprocess.run(line, shell=True, check=True, capture_output=True, text=True).stdout
     assert not re.search("[<>|]", re.sub(r"\"[^\"]*\"|'[^']*'", "", line)), (
         "a shell would act on this"

@@ -183,7 +183,8 @@ def test_only_new_or_changed_texts_are_tagged_again(texts, cache, tagged):
 def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
     everything(texts, tags=False)
     (entry,) = cache.iterdir()
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)] == [0o700, 0o600]
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)]
+    assert modes == [0o700, 0o600] or os.name == "nt"  # Windows has no such modes.
     assert sk.cache().meta["bytes"] == entry.stat().st_size
     monkeypatch.setattr("spacy_keyness.corpus.loader.cache_limit", lambda: entry_size * 3 // 2)
     entry_size = entry.stat().st_size

@@ -1,5 +1,6 @@
 import gzip
 import io
+import os
 import random
 import subprocess
 import sys
@@ -87,6 +88,10 @@ def test_numbered_files_have_no_dates(read, write, tmp_path):
     assert not any("year" in fields for fields in read(tmp_path).fields)
 
 
+needs_links = pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+
+
+@needs_links
 def test_a_loop_of_links_is_read_once(read, write, tmp_path):
     write("a/x.txt", "Words.")
     (tmp_path / "a" / "back").symlink_to(tmp_path)
@@ -130,6 +135,7 @@ def test_a_bad_file_is_one_clear_error(read, write, name, content, message):
         read(write(name, content))
 
 
+@needs_links
 def test_skip_bad_lists_what_it_leaves_out(read, write, tmp_path):
     write("bad.txt", b"\0\1")
     write("good.txt", "Words.")

@@ -3,7 +3,7 @@
 import glob
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from spacy_keyness.analyses.info.analysis import InfoMeta, info
@@ -77,7 +77,8 @@ def _resumable(path: Path) -> Iterator[Path]:
     is_done = False
     try:
         for draft in path.parent.glob(f".{glob.escape(path.name)}.????????{UNFINISHED}"):
-            draft.unlink()  # left by a run that was killed
+            with suppress(OSError):  # Windows keeps a file that is still mapped.
+                draft.unlink()  # left by a run that was killed
         yield folder
         is_done = True
     except KeynessError as error:

@@ -5,6 +5,7 @@ written whole and never changed, so runs need no lock; one that cannot be read c
 """
 
 import os
+import re
 import secrets
 import time
 from collections import defaultdict
@@ -25,6 +26,8 @@ from spacy_keyness.text.tokens import Tokens
 _DEFAULT_MEGABYTES = 2_000
 _MOST_ENTRIES = 1_000
 _ABANDONED_SECONDS = 3_600
+_ENTRY = rf"[0-9a-f]{{16}}-[0-9a-f]{{16}}\{CORPUS_SUFFIX}"
+_OWN_NAME = re.compile(rf"{_ENTRY}|\.{_ENTRY}\.[0-9a-f]{{8}}\{UNFINISHED}")
 
 
 def cache_folder() -> Path:
@@ -44,11 +47,12 @@ def text_key(text: str) -> str:
 
 
 def cache_files(folder: Path) -> list[tuple[Path, os.stat_result]]:
-    """The cache's files, the most recently used first."""
+    """The cache's files, the most recently used first. A user's own are not among them."""
     files = []
-    for path in (*folder.glob(f"*{CORPUS_SUFFIX}"), *folder.glob(f".*{UNFINISHED}")):
-        with suppress(OSError):
-            files.append((path, path.stat()))
+    for path in folder.glob("*"):
+        if _OWN_NAME.fullmatch(path.name):
+            with suppress(OSError):
+                files.append((path, path.stat()))
     return sorted(files, key=lambda file: -file[1].st_mtime)
 
 

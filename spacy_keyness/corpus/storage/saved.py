@@ -27,6 +27,7 @@ from spacy_keyness.corpus.storage.store import LAYOUT_SCHEMA, TYPE_SCHEMA, Shard
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import written_whole
 from spacy_keyness.text.tokens import TokenColumn
+from spacy_keyness.windows import open_movable
 
 FORMAT = "spacy-keyness corpus"
 FORMAT_VERSION = 2
@@ -144,7 +145,7 @@ class CorpusFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with self._reporting_damage(), path.open("rb") as file:
+        with self._reporting_damage(), open(path, "rb", opener=open_movable) as file:
             self._members = {member.filename: member for member in zipfile.ZipFile(file).infolist()}
             self._map = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
             self._version = self._json(_FORMAT_MEMBER)["version"]
