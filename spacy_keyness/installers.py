@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import sysconfig
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,10 +22,12 @@ def install_command(requirements: Sequence[str]) -> str:
     """For a user to type."""
     if Path(sys.prefix, "pipx_metadata.json").is_file():
         program = ["pipx", "inject", Path(sys.prefix).name]
-    elif has_pip():
+    elif not has_pip():
+        program = uv_install() or ["pip", "--python", sys.executable, "install"]
+    elif Path(shutil.which("pip") or "").parent == Path(sysconfig.get_path("scripts")):
         program = ["pip", "install"]
     else:
-        program = uv_install() or ["pip", "--python", sys.executable, "install"]
+        program = [sys.executable, "-m", "pip", "install"]
     # Double quotes serve in every system's shell.
     words = (*program, *requirements)
-    return " ".join(it if re.fullmatch(r"[\w./:-]+", it) else f'"{it}"' for it in words)
+    return " ".join(it if re.fullmatch(r"[\w./\\:-]+", it) else f'"{it}"' for it in words)

@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from corpora import SHARED, Outcome
@@ -21,6 +22,13 @@ def private_cache(tmp_path_factory):
     """Tests share one cache of their own, and never install anything."""
     os.environ["KEYNESS_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["KEYNESS_NO_INSTALL"] = "1"
+
+
+@pytest.fixture(autouse=find_spec("Stemmer") is None)
+def without_stems(monkeypatch):
+    """A test ends where it would be told to install PyStemmer."""
+    reason = "PyStemmer has no wheels for this Python"
+    monkeypatch.setattr("spacy_keyness.terms.words.install_command", lambda _: pytest.skip(reason))
 
 
 @pytest.fixture

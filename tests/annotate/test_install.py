@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
@@ -53,6 +54,9 @@ class Machine:
             write_package(self.site, self.requirements)
         return subprocess.CompletedProcess(command, 0, "", "")
 
+    def which(self, name):
+        return str(Path(sysconfig.get_path("scripts"), name)) if name in self.on_path else None
+
     @property
     def programs(self):
         return [program for program, _ in self.commands]
@@ -66,7 +70,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setattr(install, "_site_packages", lambda: machine.site)
     monkeypatch.setattr(install, "_lock_path", lambda: tmp_path / "lock")
     monkeypatch.setattr(install.subprocess, "run", machine.run)
-    monkeypatch.setattr(install.shutil, "which", lambda name: name in machine.on_path)
+    monkeypatch.setattr(install.shutil, "which", machine.which)
     monkeypatch.setattr(installers, "find_spec", lambda name: machine.has_pip or None)
     return machine
 
@@ -104,6 +108,8 @@ def test_spacys_release_reaches_the_running_python(machine, has_pip, on_path, co
 def test_advice_reaches_the_running_python(machine, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", "/my tools/python")
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    assert install_command(["a"]) == '"/my tools/python" -m pip install a'
+    machine.on_path = {"pip"}
     assert install_command(["a[b]"]) == 'pip install "a[b]"'
     machine.has_pip = False
     assert install_command(["a"]) == 'pip --python "/my tools/python" install a'
@@ -130,7 +136,7 @@ def test_when_neither_works_the_error_gives_the_reasons_and_the_commands(machine
 def test_missing_requirements_are_installed_or_named(machine):
     machine.requirements = ["numpy>=1", "absent-segmenter>=1.0,<2"]
     machine.failing = {"pip"}
-    with pytest.raises(InputError, match=r'Run: pip install "absent-segmenter>=1\.0,<2"$'):
+    with pytest.raises(InputError, match=r'Run: .*pip install "absent-segmenter>=1\.0,<2"$'):
         install_model(NAME, [].append)
     machine.failing = set()
     install_model(NAME, [].append)

@@ -149,7 +149,7 @@ def test_a_missing_model_is_named(pipeline, model):
     [("ja", "sudachipy sudachidict-core"), ("th", "pythainlp"), ("vi", "pyvi")],
 )
 def test_a_missing_segmenter_is_named(lang, packages):
-    with pytest.raises(InputError, match=f"Run: pip install {packages}$"):
+    with pytest.raises(InputError, match=f"Run: .*pip install {packages}$"):
         Pipeline(lang=lang, tags=False).describe()
 
 

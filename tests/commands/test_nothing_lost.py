@@ -96,10 +96,10 @@ def test_an_old_console_gets_no_escape_codes(is_old, monkeypatch):
 
 
 def test_a_damaged_xls_gets_one_line(tmp_path, capfd):
-    # A compound file's header, whose table of sectors lies past its end.
-    sizes = struct.pack("<5H6x9i", 62, 3, 0xFFFE, 9, 6, 0, 1, 9, 0, 4096, -2, 0, -2, 0)
-    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16) + sizes + struct.pack("<i", 5)
-    (path := tmp_path / "cut.xls").write_bytes(header.ljust(1024, b"\xff"))
+    # A compound file that is cut off before sector 10, where its directory starts.
+    sizes = struct.pack("<5H6x10i", 62, 3, 0xFFFE, 9, 6, 0, 1, 10, 0, 4096, -2, 0, -2, 0, 0)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16) + sizes
+    (path := tmp_path / "cut.xls").write_bytes(header.ljust(5120, b"\xff"))
     with pytest.raises(sk.InputError, match=r"cut\.xls is damaged"):
         sk.info(path)
     assert capfd.readouterr().err == ""
