@@ -14,7 +14,7 @@ from spacy_keyness.output.export import FORMATS, PAPER_FORMATS, export_format, e
 from spacy_keyness.output.notebook import view_html
 from spacy_keyness.output.terminal import view_text
 from spacy_keyness.output.view import View
-from spacy_keyness.paths import FilePath, written_whole
+from spacy_keyness.paths import FilePath, FromFiles, sparing, written_whole
 
 if TYPE_CHECKING:
     import altair
@@ -89,7 +89,7 @@ OwnMeta = TypeVar("OwnMeta", bound=Noted, covariant=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result(Generic[OwnMeta]):
+class Result(FromFiles, Generic[OwnMeta]):
     """A table, and in `meta` the sizes, settings and versions that reproduce it.
 
     `meta["analysis"]` names the function that made it, and `meta["notes"]` holds what a reader
@@ -122,7 +122,7 @@ class Result(Generic[OwnMeta]):
         For a paper, .docx, .tex and .md have the tables as they are shown, with captions and notes.
         """
         data = self.formatted(format or export_format(path))
-        with written_whole(path) as file:
+        with sparing(self.inputs, [path]), written_whole(path) as file:
             file.write(data)
 
     def formatted(self, format: str) -> bytes:
