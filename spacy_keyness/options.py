@@ -121,7 +121,8 @@ class Option:
         if self.least is not None and not self.least <= value <= (self.most or sys.float_info.max):
             limit = "or more" if self.most is None else f"to {self.most:,}"
             raise OptionError(f"{self.flag} is {value}. Give {self.least} {limit}.")
-        if self.least is not None and isinstance(value, int) and value > sys.maxsize:
+        is_count = self.least is not None and self.most is None and isinstance(value, int)
+        if is_count and value > sys.maxsize:
             raise OptionError(f"{self.flag} is {value}. Give at most {sys.maxsize:,}.")
         if self.check is not None:
             self.check(value)

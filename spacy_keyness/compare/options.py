@@ -41,7 +41,7 @@ class Alpha(Options, panel=SCORING):
 
 
 class Seed(Options, panel=SCORING):
-    seed: int = option("Seeds the shuffles and samples.", "N", default=0, least=0)
+    seed: int = option("Seeds the shuffles and samples.", "N", default=0, least=0, most=2**128)
 
 
 class OnlySignificant(Options, panel=ROWS):
