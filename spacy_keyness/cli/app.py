@@ -20,8 +20,8 @@ def build_app(only: str | None = None) -> typer.Typer:
     """All commands or, which is quicker, just the one that is about to run."""
     shared = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, context_settings=shared)
-    app.callback()(_main)
     names = ["open", *commands()]
+    app.callback(add_help_option=only not in names)(_main)
     for name in [only] if only in names else names:
         command = OpenCommand() if name == "open" else Command(name)
         if only in shared["help_option_names"]:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -32,8 +33,17 @@ class OncePerOption(TyperCommand):
     """Typer would keep the last of two values, and has no option whose value is optional."""
 
     bare: ClassVar[Mapping[str, str]] = {}
+    kinds: ClassVar[Mapping[str, type]] = {}
+
+    def get_help_option(self, ctx: Any) -> Any:
+        if asking := super().get_help_option(ctx):
+            asking.default = False  # Typer would load pydantic to convert None
+        return asking
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for each in self.params:
+            if each.name in self.kinds:
+                vars(each)["process_value"] = partial(_converted, each, self.kinds[each.name])
         args = [
             f"{word}={self.bare[word]}" if word in self.bare and following.startswith("-") else word
             for word, following in zip(args, [*args[1:], "-"], strict=False)
@@ -54,6 +64,19 @@ class OncePerOption(TyperCommand):
                         f"To give none, put {flag} last."
                     ) from None
             raise
+
+
+def _converted(parameter: Any, kind: type, ctx: Any, value: Any) -> Any:
+    """Typer is left the values that are wrong, since its own conversion loads pydantic."""
+    if isinstance(value, list | tuple):
+        if value and kind is str:
+            return list(value)
+    elif value is not None:
+        with suppress(ValueError):
+            return kind(value)
+    if not (value or parameter.required) and value != "":
+        return None
+    return type(parameter).process_value(parameter, ctx, value)
 
 
 class Command:
@@ -77,7 +100,8 @@ class Command:
         callback.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
         callback.__annotations__ = {each.name: each.annotation for each in parameters}
         bare = {known.flag: known.bare for known in self.options if known.bare}
-        parser = type("Parser", (OncePerOption,), {"bare": bare})
+        kinds = {known.name: _kind(known) for known in self.options}
+        parser = type("Parser", (OncePerOption,), {"bare": bare, "kinds": kinds})
         lines = (f"keyness {self._name} {words}".strip() for words in self._question.EXAMPLES)
         examples = "\n\n".join(lines)
         app.command(self._name, cls=parser, help=self._question.__doc__, epilog=_literal(examples))(
@@ -122,8 +146,12 @@ class Command:
         return {name: value for name, value in configured.items() if name in usable}
 
 
+def _kind(known: Option) -> Any:
+    return known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
+
+
 def _parameter(known: Option) -> Parameter:
-    kind: Any = known.kinds[0] if known.kinds in ((bool,), (int,), (float,)) else str
+    kind = _kind(known)
     default = None if known.default == () else known.default
     if known.is_argument and not known.flags:
         info = typer.Argument(help=_literal(known.described), show_default=False)

@@ -20,7 +20,7 @@ from spacy_keyness.errors import InputError, MissingModelError, OptionError
 from spacy_keyness.notes import Notes
 from spacy_keyness.options import RUNNING, option
 from spacy_keyness.output.result import Result
-from spacy_keyness.paths import CORPUS_SUFFIX, is_path, user_path
+from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, is_path, user_path
 from spacy_keyness.read.fields.redating import check_date_column, redated
 from spacy_keyness.read.fields.spellings import with_one_spelling
 from spacy_keyness.read.log import Account, Log
@@ -106,9 +106,9 @@ class Loader:
 
     def frequency_list(self, source: Any) -> FrequencyList | None:
         _check_not_text(source)
-        if names_saved_corpus(source):
+        # The readers take a while to load, and a saved or cached corpus needs none.
+        if names_saved_corpus(source) or (is_path(source) and user_path(source).is_dir()):
             return None
-        # The readers take a while to load, and a saved corpus needs none.
         from spacy_keyness.read.lists.entries import list_from_result
         from spacy_keyness.read.lists.mappings import list_from_mapping
         from spacy_keyness.read.sources import read_frequency_list
@@ -138,6 +138,37 @@ class Loader:
         _check_not_text(source)
         if names_saved_corpus(source):
             return self.taken_over(upgraded(CorpusFile(user_path(source)).store()))
+        # What --skip-bad leaves out may be readable next time.
+        if is_path(source) and self.options.cache and not (keep or self.options.skip_bad):
+            store = self._cached(source, notes)
+        else:
+            store = self._read(source, notes, fields, keep)
+        self._heed_date_column(store)
+        self._heed_agreeing(store.settings)
+        return store
+
+    def _cached(self, source: FilePath, notes: list[str]) -> Store:
+        from spacy_keyness.corpus.storage.whole import Built, WholeEntry
+
+        given = {
+            name: value
+            for name, known in (ReadOptions.declared | Pipeline.declared).items()
+            if not known.is_default(value := getattr(self.options, name))
+        }
+        # What one source has heeded, the next is free to ignore.
+        others = given, sorted(self._heeded & given.keys()), self._pipeline.values()
+        entry = WholeEntry(source, self._reading.part(ReadOptions), others)
+        built = entry.find(lambda: self._describe_pipeline()["fingerprint"])
+        if built is None:
+            store = self._read(source, own_notes := [], None, None)
+            built = Built(store, own_notes, sorted(self._heeded & given.keys()))
+            if not (self._tagger and self._tagger.cache.write_error):
+                entry.keep(built)
+        notes += built.notes
+        self._heeded.update(built.heeded)
+        return built.store
+
+    def _read(self, source: Any, notes: list[str], fields: Any, keep: KeepShard | None) -> Store:
         from spacy_keyness.read.objects import documents_in
         from spacy_keyness.read.sources import read_documents
 
@@ -147,10 +178,8 @@ class Loader:
         else:
             documents = documents_in(source, fields, self._reading, account)
         store = self._build(documents, notes, keep)
-        self._heed_date_column(store)
         if account.choices:
             store = replace(store, settings=store.settings | {"reading": account.choices})
-        self._heed_agreeing(store.settings)
         return store
 
     def taken_over(self, store: Store) -> Store:

@@ -8,12 +8,9 @@ from typing import Any
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import FilePath, user_path
 from spacy_keyness.read.files import File, is_collection, single_file
-from spacy_keyness.read.formats import BY_SUFFIX, FORMATS
 from spacy_keyness.read.log import Log, one_line, quoted
 from spacy_keyness.read.options import ReadOptions
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.cells import FORMULA_GUARD
-from spacy_keyness.read.tables.records import columns_of
 from spacy_keyness.text.normalise import even_out_token
 
 MAX_ENTRIES = 500_000
@@ -98,6 +95,11 @@ def _add_nested(dictionary: Dictionary, keys: list[str], value: Any) -> None:
 
 def _add_tables(dictionary: Dictionary, file: File, reading: Reading) -> None:
     """Every sheet that has the two columns."""
+    # The readers take a while to load, and every comparison imports this module.
+    from spacy_keyness.read.formats import BY_SUFFIX, FORMATS
+    from spacy_keyness.read.tables.cells import FORMULA_GUARD
+    from spacy_keyness.read.tables.records import columns_of
+
     read = FORMATS[BY_SUFFIX.get(file.suffix, "tsv")].tables or FORMATS["tsv"].tables
     assert read is not None
     sheets = [(table, columns_of(table.sample())) for table in read(file, reading)]

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from spacy_keyness.arrays import (
     Floats,
@@ -142,6 +141,8 @@ class Labellings:
     def of(
         cls, labels: UnitLabels, size: Floats, wanted: int, rng: np.random.Generator
     ) -> "Labellings":
+        from scipy import sparse
+
         units, labelled = len(size), np.flatnonzero(labels.group >= 0)
         picks = _picks(labels, labelled, wanted, rng).astype(np.int32)
         firsts = np.arange(len(picks))[:, None] * labels.groups
@@ -168,6 +169,8 @@ def _dense_if_narrow(matrix: Any) -> Any:
 
 
 def _shares(strata: Any, size: Floats, matrix: Any) -> Floats:
+    from scipy import sparse
+
     words = sparse.csr_array(strata).multiply(size[:, None]).T.tocsr()
     return divide(dense(words @ matrix), words.sum(axis=1)[:, None])
 

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
 from spacy_keyness.arrays import Floats, Ints, Mask, dense, membership
 from spacy_keyness.running import check_wanted, thread_map
@@ -59,6 +58,8 @@ def shuffle(
     on `jobs` or on which side is the target. Empty units are left out. `alpha` only makes sure
     that there are enough shuffles for q to get that low.
     """
+    from scipy import sparse
+
     row_sizes = np.asarray(sizes, dtype=np.float64)
     rows = np.arange(len(row_sizes)) if rows is None else rows
     size = row_sizes @ membership(rows, len(labels.group))
@@ -128,6 +129,8 @@ def _tally_block(counts: Any, labellings: Labellings, least_z: float, histogram:
 
     One whose plain z is under `least_z` is 0.
     """
+    from scipy import sparse
+
     holders, unit = np.diff(counts.indptr), counts.indices.astype(np.intp)
     labels, strata = labellings.labels, labellings.strata
 
@@ -194,6 +197,8 @@ def _tally_block(counts: Any, labellings: Labellings, least_z: float, histogram:
 
 def _product(values: Any, matrix: Any, rows: slice | None = None) -> NDArray[Any]:
     """Of some rows of a sparse matrix with another, as a dense one."""
+    from scipy import sparse
+
     if not sparse.issparse(matrix):
         return (values if rows is None else values[rows]) @ matrix
     # Making a sparse array dense sums its duplicates, at a third of a sparse product's cost.

@@ -1,11 +1,12 @@
 """From the terms' links to the rows of a sketch."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NotRequired, TypedDict
+from typing import NotRequired
 
 import numpy as np
 import polars as pl
 
+from spacy_keyness.analyses.sketch.differences import SideMeta, company_of, differences
 from spacy_keyness.analyses.sketch.options import SketchOptions
 from spacy_keyness.analyses.sketch.partners import (
     PARTNER,
@@ -16,6 +17,7 @@ from spacy_keyness.analyses.sketch.partners import (
 )
 from spacy_keyness.analyses.sketch.uses import uses_of, with_wordings
 from spacy_keyness.arrays import number_rows
+from spacy_keyness.compare.design import Designer, TestMeta
 from spacy_keyness.compare.options import CandidateOptions, Selection
 from spacy_keyness.compare.sides import Sides
 from spacy_keyness.corpus.copies import copies_in
@@ -30,20 +32,13 @@ from spacy_keyness.terms.relations.finder import relations_of
 from spacy_keyness.terms.search.arrow import word_named
 from spacy_keyness.terms.search.query import term_query
 
-# A comparison loads SciPy, which takes as long as a whole sketch of one word.
-if TYPE_CHECKING:
-    from spacy_keyness.analyses.sketch.differences import SideMeta
-    from spacy_keyness.compare.design import TestMeta
-else:
-    TestMeta = TypedDict
-
 _ENOUGH_PARTNERS = 5
 _NAMES = ("pos", "relation", "partner", "negated")
 
 
 class Counts(TestMeta):
     min_count: NotRequired[int]
-    groups: NotRequired[list["SideMeta"]]
+    groups: NotRequired[list[SideMeta]]
 
 
 class Sketch:
@@ -121,9 +116,6 @@ class Sketch:
         return table, Counts(min_count=least)
 
     def compared(self, sides: Sides) -> tuple[pl.DataFrame, Counts]:
-        from spacy_keyness.analyses.sketch.differences import company_of, differences
-        from spacy_keyness.compare.design import Designer
-
         options = self._options
         chosen = self.rows.filter(pl.col("pos").is_in(list(self.links)))
         uses = self.uses.join(chosen, "row", "semi", maintain_order="left")

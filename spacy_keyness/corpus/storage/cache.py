@@ -9,14 +9,14 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from spacy_keyness.corpus.storage.builder import StoreBuilder
-from spacy_keyness.corpus.storage.saved import CorpusFile, corpus_writer
+from spacy_keyness.corpus.storage.saved import CorpusFile, CorpusWriter, corpus_writer
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.paths import CORPUS_SUFFIX, UNFINISHED, cache_home
 from spacy_keyness.text.languages import UNKNOWN
@@ -63,6 +63,12 @@ def shrink_cache(folder: Path, limit: int) -> None:
                 path.unlink()
 
 
+def entry_writer(path: Path) -> AbstractContextManager[CorpusWriter]:
+    path.parents[1].mkdir(0o700, parents=True, exist_ok=True)
+    path.parent.mkdir(0o700, exist_ok=True)
+    return corpus_writer(path, cached=True)
+
+
 class Cache:
     def __init__(self, fingerprint: str, folders: Sequence[Path], limit: int | None) -> None:
         """Finds entries in all the folders, and adds new ones to the first."""
@@ -101,9 +107,7 @@ class Cache:
         folder = self._folders[0]
         path = folder / f"{self._prefix}-{secrets.token_hex(8)}{CORPUS_SUFFIX}"
         try:
-            folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-            folder.mkdir(0o700, exist_ok=True)
-            with corpus_writer(path, cached=True) as writer:
+            with entry_writer(path) as writer:
                 builder = StoreBuilder(writer.add_shard, mend=False)
                 builder.add([{"id": key} for key in keys], tokens, UNKNOWN)
                 writer.finish(builder.finish({"source": "cache", "lang": UNKNOWN}))
