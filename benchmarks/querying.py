@@ -35,11 +35,12 @@ def conc(bench):
             )
         )
         for work, times in theirs.items():
-            ratio = times[1] / ours[work][1]
+            ratios = [its / own for its, own in zip(times, ours[work], strict=True)]
             cells = [
                 f"{first * 1e3:,.1f} / {best * 1e3:,.1f} ms" for first, best in (ours[work], times)
             ]
-            bench.row(f"{size}: {work}", *cells, f"{ratio:.1f}", goal="at least 2", met=ratio >= 2)
+            cells.append(" / ".join(f"{ratio:.1f}" for ratio in ratios))
+            bench.row(f"{size}: {work}", *cells, goal="at least 2", met=min(ratios) >= 2)
 
 
 def _as_conc_does(folder, scratch, model, rare, common):

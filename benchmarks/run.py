@@ -15,6 +15,7 @@ import page
 import parsing
 import querying
 import scale
+import starting
 import tagging
 from timing import HERE, Bench
 
@@ -31,6 +32,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(tagging.spacy, tagging.component, tagging.reading, measures),
+        *(starting.release, starting.quanteda),
         *(docs.load, docs.zones),
         *(parsing.trees, parsing.parse, parsing.load_parser, parsing.book, parsing.sketch),
         *(querying.conc, querying.features, querying.report, cql.cql),
@@ -50,12 +52,13 @@ def main():
         help="for some 3 GB of texts",
     )
     parser.add_argument("--peers", type=Path, default=HERE.parent / ".venv/peers/bin/python")
+    parser.add_argument("--rscript", default="Rscript", help="that of an R with quanteda")
     parser.add_argument("--corpus", type=Path, help="two folders of texts to make the report of")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {min(unknown)}")
 
-    bench = Bench(arguments.work, arguments.peers, arguments.corpus)
+    bench = Bench(arguments.work, arguments.peers, arguments.rscript, arguments.corpus)
     os.environ["KEYNESS_CACHE_DIR"] = str(bench.scratch("cache"))
     for name in arguments.sections or SECTIONS:
         print(f"\n{name}: {SECTIONS[name].__doc__}", flush=True)

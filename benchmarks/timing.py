@@ -37,13 +37,13 @@ class Process(NamedTuple):
     output: str
 
 
-def process(*command, repeat=1):
+def process(*command, repeat=1, **where):
     """A whole process: the quickest of some runs, with the peak memory of it and its workers."""
     runs = []
     for _ in range(repeat):
         launched = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
-        printed = subprocess.run(launched, stdout=subprocess.PIPE, text=True, check=True).stdout
-        output, _, figures = printed.rpartition("\0")
+        done = subprocess.run(launched, stdout=subprocess.PIPE, text=True, check=True, **where)
+        output, _, figures = done.stdout.rpartition("\0")
         took, peak = map(float, figures.split())
         runs.append(Process(took, peak / 1e6, output))
     return min(runs)
@@ -69,6 +69,7 @@ class Bench:
     work: Path
     peers: Path
     """The Python that has conc and Scattertext."""
+    rscript: str
     corpus: Path | None
     """Two folders of texts for the report, in place of the addresses since 1961."""
     missed: list[str] = field(default_factory=list)

@@ -192,8 +192,10 @@ class Corpus:
 
         def count() -> NDArray[np.int64]:
             totals = np.zeros(len(self.store.types), np.int64)
-            for types, counts in self.map(_count_types, None):
-                totals[types] += counts
+            is_whole = len(self) == len(self.store.layout)
+            is_listed = is_whole and all(shard.postings for shard in self.store.shards)
+            for types, counts in self.map(_count_types, None, brief=is_listed):
+                np.add.at(totals, types, counts.astype(np.int64, copy=False))
             return totals
 
         return self.store.remember(("type counts", self.rows.tobytes()), count)
@@ -221,6 +223,9 @@ def _from_objects(items: Any, fields: Any, options: LoadOptions, name: str) -> C
 
 
 def _count_types(_: None, part: Part) -> tuple[Ints, Ints]:
+    postings = part.shard.postings
+    if postings and (listed := postings.counts()) is not None and listed.sum() == part.offsets[-1]:
+        return postings.types, listed
     counts = np.bincount(part.ids)
     types = np.flatnonzero(counts)
     return types, counts[types]

@@ -1,7 +1,9 @@
 """Any source of documents to a store: reading, tagging and building, each as far as it needs."""
 
+import gc
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -35,6 +37,7 @@ from spacy_keyness.text.tokens import SENTENCE_END
 from spacy_keyness.version import VERSION
 
 _LONGEST_FILE_NAME = 255
+_OBJECTS_A_COLLECTION = 200_000
 _SENTENCE_MAKERS = frozenset(("parser", "senter", "sentencizer"))
 
 
@@ -177,7 +180,8 @@ class Loader:
             documents = read_documents(source, self._reading, account)
         else:
             documents = documents_in(source, fields, self._reading, account)
-        store = self._build(documents, notes, keep)
+        with _rare_collections():
+            store = self._build(documents, notes, keep)
         if account.choices:
             store = replace(store, settings=store.settings | {"reading": account.choices})
         return store
@@ -286,6 +290,17 @@ class Loader:
         advance = self.options.progress or (lambda characters: None)
         description = self._describe_pipeline()
         return Tagger(self._pipeline, description, self.runner, folders, limit, advance)
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Types are many small objects and no garbage, and each full collection visits all of spaCy."""
+    usual = gc.get_threshold()
+    with ExitStack() as stack:
+        if 0 < usual[0] < _OBJECTS_A_COLLECTION:
+            gc.set_threshold(_OBJECTS_A_COLLECTION)
+            stack.callback(gc.set_threshold, *usual)
+        yield
 
 
 def _check_not_text(source: Any) -> None:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 
@@ -78,7 +80,7 @@ def correct_lemmas(types: Sequence[TokenType], lang: str) -> Sequence[TokenType]
     """The same types in the same order. Names, and tokens without a lemma, stay as they are."""
     corrections = _CORRECTIONS.get(lang, {})
     corrected = list(types)
-    for number, (text, lemma, pos, tag) in enumerate(types):
+    for number, (text, lemma, pos, tag) in compress(enumerate(types), map(itemgetter(1), types)):
         entry = corrections.get(text.lower())
         is_name = pos == "PROPN" and not text.islower()
         if entry and lemma and not is_name and (not entry[0] or pos in entry[0]):

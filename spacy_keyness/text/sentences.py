@@ -7,7 +7,14 @@ import numpy as np
 import regex
 
 from spacy_keyness.arrays import offsets_of
-from spacy_keyness.text.tokens import BOUNDARY_TYPES, HEAD, SENTENCE_END, Tokens
+from spacy_keyness.text.tokens import (
+    BOUNDARY_TYPES,
+    HEAD,
+    SENTENCE_END,
+    Tokens,
+    columns_of,
+    not_alphanumeric,
+)
 
 _OTHER, _MARK, _STOP, _BOUNDARY = range(4)
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}")
@@ -17,14 +24,16 @@ def with_sentences(tokens: Tokens) -> Tokens:
     """A sentence ends with a full stop or the like, and all the punctuation that follows it."""
     if HEAD in tokens.extras:
         return tokens  # each tree is a sentence
-    roles = np.array([_OTHER if text.isalnum() else _role(text) for text, *_ in tokens.types])
+    (texts,) = columns_of(tokens.types)
+    roles, is_sign = np.full(len(texts), _OTHER, np.uint8), np.zeros(len(texts), np.bool_)
+    for number, text in not_alphanumeric(texts):
+        roles[number], is_sign[number] = _role(text), text == "#"
     roles[: len(BOUNDARY_TYPES)] = _BOUNDARY
-    role = roles.astype(np.uint8).take(tokens.ids)
+    role = roles.take(tokens.ids)
     firm = np.flatnonzero(role != _MARK)
     role = role.take(firm)
     starts = firm[1:][(role[:-1] == _STOP) & (role[1:] == _OTHER)]
     # A hashtag keeps its sign.
-    is_sign = np.array([text == "#" for text, *_ in tokens.types])
     starts -= is_sign.take(tokens.ids.take(starts - 1)) & ~tokens.spaces.take(starts - 1)
     return replace(
         tokens,

@@ -1,8 +1,10 @@
 """Token columns: the one shape that tagged text has, wherever it came from."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
+from operator import itemgetter, not_
 from typing import Any, Protocol
 
 import numpy as np
@@ -27,6 +29,16 @@ MAX_TOKEN_LENGTH = 1_000
 """The most characters that raw text may have in a row without white space between them."""
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def columns_of(rows: Sequence[tuple[Any, ...]], count: int = 1) -> list[list[Any]]:
+    """The first columns. `zip(*rows)` is slower, since it makes an object for each row."""
+    return [list(map(itemgetter(number), rows)) for number in range(count)]
+
+
+def not_alphanumeric(texts: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The few types that need a closer look, with their numbers."""
+    return compress(enumerate(texts), map(not_, map(str.isalnum, texts)))
 
 
 def is_word(text: str) -> bool:
@@ -170,10 +182,12 @@ class Tokens:
         self, is_word: Callable[[str], bool] = is_word
     ) -> tuple["Tokens", NDArray[np.uint8]]:
         """The same tokens with types of their own for joiners, and the kind of each type."""
-        texts = [entry[0] for entry in self.types]
-        kinds = np.array([WORD if is_word(t) else MARK if t else PIECE for t in texts], np.uint8)
+        (texts,) = columns_of(self.types)
+        kinds, is_hyphen = np.full(len(texts), WORD, np.uint8), np.zeros(len(texts), np.bool_)
+        for number, text in not_alphanumeric(texts):
+            kinds[number] = WORD if is_word(text) else MARK if text else PIECE
+            is_hyphen[number] = text == "-"
         kinds[: len(BOUNDARY_TYPES)] = BOUNDARY
-        is_hyphen = np.array([text == "-" for text in texts])
         # The last token is a boundary, so both neighbours exist, even of a hyphen at 0.
         places = np.flatnonzero(is_hyphen.take(self.ids))
         places = places[

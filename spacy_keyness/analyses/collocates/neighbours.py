@@ -104,8 +104,11 @@ class Neighbours:
 
     def _usual_pos(self, numbers: Ints, rows: Ints) -> Ints:
         """For each pair, a type with its commonest part of speech; of equals, the first by name."""
-        types = self._types.take(rows)
-        ranks = self.finder.pos_ranks.take(types)
+        types, every_pos = self._types.take(rows), self.finder.corpus.store.types["word_pos"]
+        if len(types) < len(every_pos):
+            ranks = every_pos.gather(types).rank("dense").to_numpy()
+        else:
+            ranks = self.finder.pos_ranks.take(types)
         return types.take(commonest(numbers, ranks.max(initial=0) - ranks, self._counts.take(rows)))
 
 

@@ -3,17 +3,23 @@
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spacy_keyness.annotate.fast.splitting import Splitter, Word, text_of
+from spacy_keyness.arrays import take_stretches
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
 # Text is split a little at a time, so that the strings stay in the processor's cache.
 _SLICE_CHARACTERS = 100_000
 _PARAGRAPH_CHUNK = 0
+_FEWEST_FOR_ARRAYS = 5_000
+_SLOT_BITS = 18
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 Key = TypeVar("Key")
 
@@ -30,6 +36,37 @@ class Numbering(dict[Key, int]):
 
     def of(self, keys: Sequence[Key]) -> NDArray[np.int32]:
         return np.fromiter(map(self.__getitem__, keys), np.int32, len(keys))
+
+
+class ChunkNumbering(Numbering[str]):
+    """Short chunks that were met lately are known by their bytes, with no string made of them."""
+
+    def __init__(self, number: Callable[[str], int]) -> None:
+        super().__init__(number)
+        self._lately = np.zeros((1 << _SLOT_BITS, 3), np.uint64)
+        """The two halves of a chunk's 16 bytes, its space among them, and one above its number."""
+
+    def of_text(self, text: str) -> NDArray[np.int32]:
+        """As `of(text.split(" "))`."""
+        if len(text) < _FEWEST_FOR_ARRAYS:
+            return self.of(text.split(" "))
+        data = np.frombuffer(f"{text} ".encode(errors="surrogatepass") + bytes(16), np.uint8)
+        bounds = np.append(0, np.flatnonzero(data == ord(" ")) + 1)
+        starts, sizes = bounds[:-1], np.diff(bounds)
+        eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+        low = eights[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+        high = eights[starts + 8] & _FIRST_BYTES.take(sizes - 8, mode="clip")
+        slots = ((low * _MIXER + high) * _MIXER >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        their_low, their_high, found = self._lately.take(slots, axis=0).T
+        numbers = found.astype(np.int32) - 1
+        missed = np.flatnonzero((their_low != low) | (their_high != high) | (numbers < 0))
+        others = take_stretches(data, starts[missed], sizes[missed]).tobytes()
+        numbers[missed] = self.of(others.decode(errors="surrogatepass").split(" ")[:-1])
+        new = missed[sizes[missed] <= 16]
+        new = new[np.unique(slots[new], return_index=True)[1]]
+        above = (numbers[new] + 1).astype(np.uint64)
+        self._lately[slots[new]] = np.column_stack([low[new], high[new], above])
+        return numbers
 
 
 @dataclass(frozen=True)
@@ -51,7 +88,7 @@ class Chunks:
         self.words: list[Word] = [""]
         self._word_numbers: dict[Word, int] = {"": PARAGRAPH_END}
         self._unsplit: dict[str, None] = {}
-        self._chunks = Numbering(self._add_chunk)
+        self._chunks = ChunkNumbering(self._add_chunk)
         self._chunks["\n"] = _PARAGRAPH_CHUNK
         self._chunk_texts = ["\n"]
         self._codes = array("i", [PARAGRAPH_END])
@@ -76,7 +113,7 @@ class Chunks:
         vars(self).clear()
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized:
-        parts = [self._chunks.of(chunks) for chunks in _chunks_of(texts)]
+        parts = map(self._chunks.of_text, _slices_of(texts))
         chunks = self._join_neighbours(np.concatenate([np.empty(0, np.int32), *parts]))
         bounds = np.array(self._bounds, np.int32)
         starts = bounds[chunks]
@@ -105,15 +142,14 @@ class Chunks:
         return np.delete(chunks, links + 1)
 
     def _add_chunk(self, chunk: str) -> int:
-        parts = [self._splitter.first_pass(part, self._unsplit) for part in chunk.split(" ")]
-        if parts == [[chunk]]:
-            self._unsplit[chunk] = None
-        for word, space in zip(*self._splitter.second_pass(parts), strict=True):
-            number = self._word_numbers.setdefault(word, len(self.words))
-            if number == len(self.words):
-                self.words.append(word)
-            self._codes.append(2 * number + space)
-        self._bounds.append(len(self._codes))
+        splitter, words, codes = self._splitter, self.words, self._codes
+        parts = list(map(splitter.first_pass, chunk.split(" "), repeat(self._unsplit)))
+        for word, space in zip(*splitter.second_pass(parts), strict=True):
+            number = self._word_numbers.setdefault(word, len(words))
+            if number == len(words):
+                words.append(word)
+            codes.append(2 * number + space)
+        self._bounds.append(len(codes))
         self._heads.append(self._edge_numbers.get(text_of(parts[0][0]), 0))
         self._tails.append(self._edge_numbers.get(text_of(parts[-1][-1]), 0))
         self._chunk_texts.append(chunk)
@@ -135,11 +171,11 @@ def renumber(numbers: NDArray[np.int32], reserved: int) -> tuple[list[int], NDAr
     return used.tolist(), places.take(numbers)
 
 
-def _chunks_of(texts: Sequence[str]) -> Iterator[list[str]]:
-    """The texts' chunks, a slice at a time, with "\\n" after each paragraph."""
+def _slices_of(texts: Sequence[str]) -> Iterator[str]:
+    """The texts' chunks between spaces, a slice at a time, with "\\n" after each paragraph."""
     whole = "\n".join([*filter(None, texts), ""]).replace("\n", " \n ")
     start = 0
     while start < len(whole):
         end = whole.find(" ", min(start + _SLICE_CHARACTERS, len(whole) - 1))
-        yield whole[start:end].split(" ")
+        yield whole[start:end]
         start = end + 1

@@ -5,7 +5,7 @@ freed, and it does not show where a special case could reach across a space.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from spacy.attrs import NORM, ORTH, intify_attrs
 from spacy.tokenizer import Tokenizer
@@ -47,21 +47,24 @@ class Splitter:
         self._phrase_sizes: dict[str, set[int]] = {}
         for phrase in self._phrases:
             self._phrase_sizes.setdefault(phrase[0], set()).add(len(phrase))
+        self._single_phrases = {phrase[0] for phrase in self._phrases if len(phrase) == 1}
         self.neighbours = {pair for phrase in self._phrases for pair in pairwise(phrase)}
         """Texts of two tokens that stand side by side in some special case."""
 
-    def first_pass(self, chunk: str, known: Mapping[str, object]) -> list[Word]:
-        """Split off affixes. `known` may hold strings that this pass is known to leave whole."""
+    def first_pass(self, chunk: str, known: dict[str, None]) -> list[Word]:
+        """Split off affixes. `known` gathers the strings that this pass leaves whole."""
         return self._split(chunk, self.specials, known)
 
     def second_pass(self, chunks: Sequence[Sequence[Word]]) -> tuple[list[Word], list[bool]]:
         """Apply special cases to consecutive chunks. Gives words, and whether a space follows."""
-        words = [word for chunk in chunks for word in chunk]
-        spaces = [False] * len(words)
-        for end in accumulate(map(len, chunks)):
-            spaces[end - 1] = True
-        texts = [word if isinstance(word, str) else word[0] for word in words]
-        if self._phrase_sizes.keys().isdisjoint(texts):
+        words: list[Word] = []
+        spaces: list[bool] = []
+        for chunk in chunks:
+            words += chunk
+            spaces += [False] * len(chunk)
+            spaces[-1] = True
+        texts = list(map(text_of, words))
+        if self._single_phrases.isdisjoint(texts) and self.neighbours.isdisjoint(pairwise(texts)):
             return words, spaces
         new_words: list[Word] = []
         new_spaces: list[bool] = []
@@ -105,7 +108,7 @@ class Splitter:
         return match.end() - match.start() if match else 0
 
     def _split(
-        self, text: str, specials: Mapping[str, tuple[Word, ...]], known: Mapping[str, object]
+        self, text: str, specials: Mapping[str, tuple[Word, ...]], known: dict[str, None]
     ) -> list[Word]:
         words: list[Word] = []
         suffixes = []
@@ -126,12 +129,16 @@ class Splitter:
         elif text in known:
             words.append(text)
         elif text:
-            words += self._split_infixes(text)
+            words += (pieces := self._split_infixes(text))
+            if len(pieces) == 1:
+                known[text] = None
         words += reversed(suffixes)
         return words
 
     def _split_infixes(self, text: str) -> list[str]:
-        cuts = [cut for match in self._infixes(text) if match.start() for cut in match.span()]
+        cuts: list[int] = []
+        for match in self._infixes(text):
+            cuts += match.span() if match.start() else ()
         if not cuts or self._is_token(text) or self._is_url(text):
             return [text]
         return [text[start:end] for start, end in pairwise([0, *cuts, len(text)]) if start < end]

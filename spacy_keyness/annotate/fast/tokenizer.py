@@ -1,6 +1,7 @@
 """Tokens without tags, and the part of an annotator that the fast tagger shares."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from spacy.language import Language
@@ -58,6 +59,6 @@ class TokenizingAnnotator:
     def _columns(self, tokenized: Tokenized, threads: int) -> Tokens:
         used, ids = renumber(tokenized.codes >> 1, PARAGRAPH_END + 1)
         ids += (ids != PARAGRAPH_END) * np.uint32(len(BOUNDARY_TYPES) - 1)
-        words = self._chunks.words
-        types = [*BOUNDARY_TYPES, *((text_of(words[number]), "", "", "") for number in used[1:])]
+        texts, blank = map(text_of, map(self._chunks.words.__getitem__, used[1:])), repeat("")
+        types = [*BOUNDARY_TYPES, *zip(texts, blank, blank, blank, strict=False)]
         return Tokens(types, ids, tokenized.spaces, tokenized.lengths)

@@ -23,14 +23,20 @@ from spacy_keyness.corpus.storage.store import (
 from spacy_keyness.read.types import Fields
 from spacy_keyness.text.guessing import guess_language
 from spacy_keyness.text.mending.words import mended_words, words_as_tagged
-from spacy_keyness.text.tokens import BOUNDARY, BOUNDARY_TYPES, DEP, WORD, Tokens, is_word
+from spacy_keyness.text.tokens import (
+    BOUNDARY,
+    BOUNDARY_TYPES,
+    DEP,
+    WORD,
+    Tokens,
+    columns_of,
+    is_word,
+)
 
 SHARD_TOKENS = 1_000_000
 """About how many tokens a shard holds. A longer document has one to itself."""
 
 KeepShard = Callable[[MemoryShard], None]
-_Row = tuple[Any, ...]
-"""Of TYPE_SCHEMA."""
 
 
 class StoreBuilder:
@@ -48,7 +54,8 @@ class StoreBuilder:
         self._waiting: list[MemoryShard] = []
         self._has = {"has_lemmas": True, "has_pos": True, "has_trees": True}
         self._sample: Counter[str] = Counter()
-        self._number_types([("", *entry, "", "", BOUNDARY) for entry in BOUNDARY_TYPES])
+        boundaries = [("", *entry, "", "", BOUNDARY) for entry in BOUNDARY_TYPES]
+        self._number_types(pl.DataFrame(boundaries, TYPE_SCHEMA, orient="row"))
 
     def add(
         self, fields: Sequence[Fields] | pl.DataFrame, tokens: Tokens, lang: str | None = None
@@ -61,17 +68,16 @@ class StoreBuilder:
         counted = (mended_words if self._mend else words_as_tagged)(tokens, lang)
         tokens, kinds = counted.tokens, counted.kinds
         used = np.flatnonzero(np.bincount(tokens.ids, minlength=len(kinds)))
-        texts, *tags = zip(*tokens.types, strict=True)
-        columns = texts, counted.tagged, *tags, counted.words, counted.word_pos, kinds.tolist()
-        every_row = list(zip(*columns, strict=True))
-        rows = [every_row[number] for number in used.tolist()]
+        texts, *tags = columns_of(tokens.types, 4)
+        columns = texts, counted.tagged, *tags, counted.words, counted.word_pos, kinds
+        types = pl.DataFrame(columns, TYPE_SCHEMA, orient="col")[used]
         numbers = np.zeros(len(kinds), np.uint32)
-        numbers[used] = self._number_types(rows)
-        self._survey(rows)
+        numbers[used] = self._number_types(types)
+        self._survey(types.filter(kinds[used] == WORD))
 
         offsets = offsets_of(tokens.lengths)
-        hashes = np.zeros(len(kinds), np.uint32)
-        hashes[used] = [xxh3_64_intdigest(row[0].encode()) >> 32 for row in rows]
+        wide = np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
+        hashes = (wide >> 32).astype(np.uint32)
         are_words = (kinds == WORD).take(tokens.ids)
         words = sum_stretches(are_words, offsets)
         if self._has["has_trees"]:
@@ -111,21 +117,20 @@ class StoreBuilder:
             {**settings, **has, "lang": lang, "mend": self._mend},
         )
 
-    def _number_types(self, rows: list[_Row]) -> list[int]:
+    def _number_types(self, types: pl.DataFrame) -> NDArray[np.uint32]:
         known = self._numbers
         before = len(known)
         # One string a type takes a third of the memory of a tuple.
-        numbers = [known.setdefault("\0".join(row[:-1]) + chr(row[-1]), len(known)) for row in rows]
-        new = {number: row for number, row in zip(numbers, rows, strict=True) if number >= before}
-        if new:
-            columns = list(zip(*new.values(), strict=True))
-            self._types.append(pl.DataFrame(columns, TYPE_SCHEMA, orient="col"))
+        keys = types.select(pl.concat_str(pl.all(), separator="\0")).to_series().to_list()
+        numbers = np.array([known.setdefault(key, len(known)) for key in keys], np.uint32)
+        distinct, firsts = np.unique(numbers, return_index=True)
+        self._types.append(types[firsts[distinct >= before]])
         return numbers
 
-    def _survey(self, rows: list[_Row]) -> None:
-        if any(row[-1] == WORD for row in rows):
-            self._has["has_lemmas"] &= any(row[2] for row in rows if row[-1] == WORD)
-            self._has["has_pos"] &= any(row[3] for row in rows if row[-1] == WORD)
+    def _survey(self, words: pl.DataFrame) -> None:
+        if len(words):
+            self._has["has_lemmas"] &= (words["lemma"] != "").any()
+            self._has["has_pos"] &= (words["pos"] != "").any()
 
     def _guessed_language(self, tokens: Tokens) -> str:
         if len(self._sample) < 2_000:

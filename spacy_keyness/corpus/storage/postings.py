@@ -22,18 +22,28 @@ class Postings(NamedTuple):
     offsets: NDArray[np.uint32]
     """Each type's stretch of `places`. That of a common type is empty."""
     places: NDArray[np.uint32]
+    """After the last stretch come the counts of the common types, except in older files."""
 
     @classmethod
     def of(cls, ids: NDArray[np.uint32]) -> "Postings":
         counts = np.bincount(ids)
         types = np.flatnonzero(counts)
+        common = counts[counts > MOST_LISTED].astype(np.uint32)
         counts[counts > MOST_LISTED] = 0
         listed = np.flatnonzero((counts > 0).take(ids))
         packed = PackedRows([ids.take(listed), listed])
         offsets = offsets_of(counts[types])
-        return cls(
-            types.astype(np.uint32), offsets.astype(np.uint32), packed.unpack(packed.keys)[1]
-        )
+        places = np.concatenate([packed.unpack(packed.keys)[1], common])
+        return cls(types.astype(np.uint32), offsets.astype(np.uint32), places)
+
+    def counts(self) -> NDArray[np.uint32] | None:
+        """How often each of `types` occurs, if that is known."""
+        counts, common = np.diff(self.offsets), self.places[self.offsets[-1] :]
+        unlisted = np.flatnonzero(counts == 0)
+        if len(unlisted) != len(common):
+            return None
+        counts[unlisted] = common
+        return counts
 
     def look_up(self, types: NDArray[np.uint32]) -> tuple[Sequence[Ints], NDArray[np.uint32]]:
         """The places of the listed types, and the types that must be searched for."""

@@ -1,7 +1,7 @@
 """Where the tokenizer cut a word in two (*5G*, *#tide*), or left two as one (*DON'T*)."""
 
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import regex
 
 from spacy_keyness.arrays import Ints, offsets_of, stretch_indices, sum_stretches
 from spacy_keyness.text.clitics import split_clitics
-from spacy_keyness.text.tokens import Tokens, TokenType, is_word
+from spacy_keyness.text.tokens import Tokens, TokenType, columns_of, is_word, not_alphanumeric
 from spacy_keyness.text.trees import arcs_of_parts
 
 _MODIFIER = r"[\ufe0e\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]"
@@ -57,9 +57,12 @@ def with_whole_emoji(text: str) -> str:
 
 
 def recut(tokens: Tokens, lang: str) -> Recut:
-    texts = [entry[0] for entry in tokens.types]
+    (texts,) = columns_of(tokens.types)
     is_joined = _joined_to_next(tokens, texts)
-    is_other = np.array([not _is_plain(text) and _words(text, lang) != [text] for text in texts])
+    is_other = np.zeros(len(texts), np.bool_)
+    in_capitals = compress(enumerate(texts), map(str.isupper, texts))
+    for number, text in chain(not_alphanumeric(texts), in_capitals):
+        is_other[number] = _words(text, lang) != [text]
     places = np.flatnonzero(is_other.take(tokens.ids) | is_joined | np.roll(is_joined, 1))
     if not len(places):
         return Recut(tokens, {})
@@ -97,10 +100,6 @@ def recut(tokens: Tokens, lang: str) -> Recut:
     starts = np.array([own.start for own in numbers])
     ids[stretch_indices(firsts, sizes)] = stretch_indices(starts, sizes)
     return Recut(replace(tokens, types=types, ids=ids), tagged, origins)
-
-
-def _is_plain(text: str) -> bool:
-    return text.isalnum() and not text.isupper()
 
 
 def _joined_to_next(tokens: Tokens, texts: list[str]) -> np.ndarray:

@@ -29,7 +29,7 @@ from spacy_keyness.text.mending.lemmas import (
     spells_a_word,
     usual_lemma,
 )
-from spacy_keyness.text.tokens import Tokens, TokenType
+from spacy_keyness.text.tokens import Tokens, TokenType, columns_of
 
 _PLURAL_ACRONYM = re.compile("([A-Z]{2,})s")
 
@@ -51,7 +51,7 @@ class Words(NamedTuple):
 
 def words_as_tagged(tokens: Tokens, lang: str) -> Words:
     tokens, kinds = tokens.classified()
-    texts, lemmas, pos, _ = map(list, zip(*tokens.types, strict=True))
+    texts, lemmas, pos, _ = columns_of(tokens.types, 4)
     fold = lowering(lang)
     words = [fold(lemma or text) for text, lemma in zip(texts, lemmas, strict=True)]
     return Words(tokens, kinds, texts, words, pos)
@@ -74,9 +74,9 @@ def mended_words(tokens: Tokens, lang: str) -> Words:
     sources = [*range(len(types)), *(keys // SETTINGS).tolist()]
     settings = [0] * len(types) + (keys % SETTINGS).tolist()
     read = map(_word_of, map(types.__getitem__, sources), settings, repeat(lang))
-    words, word_pos = zip(*read, strict=True)
-    tokens = replace(tokens, types=[tokens.types[number] for number in sources], ids=ids)
-    tagged = [other_texts.get(number, types[number][0]) for number in sources]
+    words, word_pos = columns_of(list(read), 2)
+    tokens = replace(tokens, types=list(map(tokens.types.__getitem__, sources)), ids=ids)
+    tagged = list(map(other_texts.get, sources, *columns_of(tokens.types)))
     return Words(tokens, kinds.take(sources), tagged, words, word_pos, origins)
 
 
