@@ -32,16 +32,23 @@ class Timeline:
     count: int
     """The periods from the first with a document to the last, gaps too."""
 
-    @property
-    def starts(self) -> pl.Series:
-        numbers = self.first + np.arange(self.count)
+    @classmethod
+    def of_starts(cls, period: str, starts: pl.Series) -> "Timeline":
+        """That of a trend's rows, which stand for the documents."""
+        return _timeline(period, _period_numbers(starts.to_frame("start"), starts))
+
+    def starts_of(self, periods: Ints) -> pl.Series:
+        numbers = self.first + periods
         steps = {"day": (1, 0, "D"), "week": (7, -3, "D"), "month": (1, 0, "M")}
         size, shift, unit = steps.get(self.period, (1 if self.period == "year" else 10, -1970, "Y"))
         return pl.Series((numbers * size + shift).astype(f"M8[{unit}]").astype("M8[D]"))
 
+    def labels_of(self, starts: pl.Series) -> pl.Series:
+        return starts.dt.to_string(_LABELS[self.period])
+
     @property
     def labels(self) -> pl.Series:
-        return self.starts.dt.to_string(_LABELS[self.period])
+        return self.labels_of(self.starts_of(np.arange(self.count)))
 
 
 def timeline_of(corpus: Corpus, period: str | None) -> Timeline:
@@ -49,8 +56,7 @@ def timeline_of(corpus: Corpus, period: str | None) -> Timeline:
     fields = corpus.fields
     dates = dates_of(fields, needed=4)
     numbers = _period_numbers(fields, dates)
-    is_dated = numbers["year"].is_not_null().to_numpy()
-    if not is_dated.any():
+    if not numbers["year"].count():
         raise InputError(
             f"No document of {corpus.name} has a date, so there is no trend. {_remedy(fields)}"
         )
@@ -60,12 +66,16 @@ def timeline_of(corpus: Corpus, period: str | None) -> Timeline:
         except InputError as error:
             raise InputError(f"{error} Or use --period year.") from None
     period = period or _suitable(numbers)
-    column = numbers[period]
-    if column.null_count() == len(column):
+    if not numbers[period].count():
         finest = "month" if numbers["month"].is_not_null().any() else "year"
         raise InputError(
             f"The dates of {corpus.name} do not say the {period}. Use --period {finest}."
         )
+    return _timeline(period, numbers)
+
+
+def _timeline(period: str, numbers: pl.DataFrame) -> Timeline:
+    column, is_dated = numbers[period], numbers["year"].is_not_null().to_numpy()
     first, last = _span(column)
     of_document = (column - first).fill_null(-1).to_numpy()
     return Timeline(period, of_document, is_dated, first, last - first + 1)

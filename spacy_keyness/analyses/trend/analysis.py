@@ -96,7 +96,8 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
     """For each term, group and period: the count, the rate with its interval, and Savoy's Z.
 
     Z sets a period against the group's other periods. A period with no text is a gap: its `words`
-    are 0 and its rates null. With no `period`, one is chosen from the span of the dates.
+    are 0 and its rates null. Among over 1,000 periods, a run of gaps has only its first and last
+    rows. With no `period`, one is chosen from the span of the dates.
 
     With no term, the rows are those of the `top` terms that rise and fall most and of each
     period's keywords, told apart by `kind`.
@@ -139,7 +140,7 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
                 is_deduped=options.dedupe,
             )
         period = cells.timeline.period
-        if np.count_nonzero(cells.words.reshape(len(cells.groups), -1), axis=1).max() < 2:
+        if np.bincount(cells.group_of_row, cells.words > 0).max() < 2:
             whose = "The dated text" if options.by is None else "Each group's text"
             run.notes.add(f"{whose} is all of one {period}, so nothing changes.")
         undated, too_coarse, ungrouped = _left_out(cells, options.by, counts, run.notes)

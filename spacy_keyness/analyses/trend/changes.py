@@ -93,7 +93,7 @@ def _lists_of(
     """One group's rows of each kind. Their terms are still only an `index` into the matrix."""
     documents = np.flatnonzero(cells.of_document >= 0)
     documents = documents[np.argsort(cells.of_document[documents], kind="stable")]
-    periods, own = cells.of_document[documents], matrix[documents]
+    periods, own = cells.row_of_document[documents], matrix[documents]
     totals = own.sum(axis=0, dtype=np.int64)
     is_candidate = totals >= minimum.of(totals)
     has_change = np.count_nonzero(cells.words) > 1

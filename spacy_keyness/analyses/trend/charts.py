@@ -1,12 +1,15 @@
 """The chart of `trend`: rates with their intervals, broken where a period has no text."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import altair as alt
 import polars as pl
 
 from spacy_keyness.analyses.trend.analysis import TrendMeta
+from spacy_keyness.analyses.trend.series import MOST_PERIODS_IN_FULL
+from spacy_keyness.corpus.periods import Timeline
 from spacy_keyness.output.charts.colours import PALETTE, TARGET, group_colours
 from spacy_keyness.output.charts.figure import (
     Chart,
@@ -36,15 +39,25 @@ def trend_note(alpha: float) -> str:
     )
 
 
+def _time(periods: Sequence[str], unit: str) -> alt.X:
+    """Many periods are too slow to list, so their rows go by `at`, their place among them."""
+    step = -(-len(periods) // _MOST_TICKS)
+    ticks = list(periods[::step])
+    labelled = partial(
+        axis, unit.capitalize(), labelAngle=0, labelOverlap="parity", labelSeparation=14
+    )
+    if len(periods) <= MOST_PERIODS_IN_FULL:
+        scale = alt.Scale(type="point", domain=list(periods), padding=0.4)
+        return alt.X("period:O", scale=scale, axis=labelled(values=ticks))
+    scale = alt.Scale(domain=[0, len(periods) - 1], nice=False, padding=4)
+    places, text = [*range(0, len(periods), step)], f"{ticks}[datum.value / {step}]"
+    return alt.X("at:Q", scale=scale, axis=labelled(values=places, labelExpr=text, grid=False))
+
+
 def trend_panel(
     source: Any, periods: Sequence[str], unit: str, key: Mapping[str, str], size: Size
 ) -> Chart:
     """`source` has `period`, `key`, `pm`, `low` and `high`, in order. A gap's rates are null."""
-    ticks = list(periods[:: -(-len(periods) // _MOST_TICKS)])
-    period_axis = axis(
-        unit.capitalize(), values=ticks, labelAngle=0, labelOverlap="parity", labelSeparation=14
-    )
-    scale = alt.Scale(type="point", domain=list(periods), padding=0.4)
     rate_axis = axis("Per million words", tickCount=4, format=",~r")
     base = (
         alt.Chart(source)
@@ -53,7 +66,7 @@ def trend_panel(
             top="isValid(datum.high) && datum.most"
             f" ? min(datum.high, {_HEADROOM} * datum.most) : datum.high"
         )
-        .encode(alt.X("period:O", scale=scale, axis=period_axis), colour(key))
+        .encode(_time(periods, unit), colour(key))
     )
 
     def height(field: str) -> alt.Y:
@@ -121,13 +134,18 @@ def _lines(result: Result[TrendMeta]) -> Chart:
     names = dict(zip(groups, distinct_labels(groups), strict=True))
     key = {names[group]: own for group, own in group_colours(groups, meta).items()}
     key = key or {"All": TARGET}
-    periods = series[0][1]["period"].unique(maintain_order=True).to_list()
+    periods = Timeline.of_starts(meta["period"], series[0][1]["start"]).labels.to_list()
     columns = 1 if len(series) <= 2 else 2 if len(series) <= 4 else 3
     size = [(560, 220), (340, 170), (250, 130)][columns - 1]
     panels = []
     for name, rows in series:
         keys = pl.col("group").replace_strict(names, default=None) if names else pl.lit("All")
-        rows = rows.select("period", pl.col("pm", "low", "high").round_sig_figs(5), key=keys)
+        shown: list[Any] = ["period", pl.col("pm", "low", "high").round_sig_figs(5)]
+        if len(periods) > MOST_PERIODS_IN_FULL:
+            shown.append(
+                pl.Series("at", Timeline.of_starts(meta["period"], rows["start"]).of_document)
+            )
+        rows = rows.select(*shown, key=keys)
         panel = trend_panel(data(rows.drop_nulls("key")), periods, meta["period"], key, size)
         panels.append((name, panel))
     notes.insert(0, trend_note(meta["settings"]["alpha"]))

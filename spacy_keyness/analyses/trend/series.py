@@ -22,10 +22,12 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_ROWS = 5_000_000
+MOST_PERIODS_IN_FULL = 1_000
+"""With more, a run of periods without text has rows for its first and its last alone."""
 
 
 class CellCounts(NamedTuple):
-    """Each row's cell, its term's count and documents there, and the count in other periods."""
+    """Each row's place among the listed cells, its term's count and documents there, and the count in other periods."""
 
     cells: Ints
     counts: Ints
@@ -58,12 +60,33 @@ class Cells:
         present = np.unique(numbers[is_placed])
         cells = np.where(is_placed, np.searchsorted(present, numbers) * timeline.count + cells, -1)
         placed = cls(timeline, [values[number] for number in present], cells, corpus.sizes, alpha)
-        placed.check_room(placed.count)
+        is_full = timeline.count <= MOST_PERIODS_IN_FULL
+        placed.check_room(len(present) * timeline.count if is_full else placed.count)
         return placed
+
+    @cached_property
+    def listed(self) -> Ints:
+        """The cells that have a row, ascending."""
+        periods, firsts = self.timeline.count, np.arange(len(self.groups)) * self.timeline.count
+        if periods <= MOST_PERIODS_IN_FULL:
+            return np.arange(len(firsts) * periods)
+        # The neighbour of a group's first or last cell is another group's last or first.
+        held = np.unique(self.of_document[self.of_document >= 0])
+        near = np.concatenate([held - 1, held, held + 1, firsts, firsts + periods - 1])
+        return np.unique(near.clip(0, len(firsts) * periods - 1))
+
+    @cached_property
+    def row_of_document(self) -> Ints:
+        """The place of each document's cell among the listed ones, or -1."""
+        return np.where(self.of_document < 0, -1, self.listed.searchsorted(self.of_document))
+
+    @cached_property
+    def group_of_row(self) -> Ints:
+        return self.listed // self.timeline.count
 
     @property
     def count(self) -> int:
-        return len(self.groups) * self.timeline.count
+        return len(self.listed)
 
     def check_room(self, rows: int) -> None:
         if rows > MAX_ROWS:
@@ -79,8 +102,8 @@ class Cells:
         return replace(self, groups=[self.groups[group]], of_document=cells)
 
     def summed(self, values: Ints | Mask) -> Ints:
-        """For each cell, the sum over its documents."""
-        return np.bincount(self.of_document + 1, values, self.count + 1)[1:].astype(np.int64)
+        """For each listed cell, the sum over its documents."""
+        return np.bincount(self.row_of_document + 1, values, self.count + 1)[1:].astype(np.int64)
 
     @cached_property
     def words(self) -> Ints:
@@ -88,17 +111,17 @@ class Cells:
 
     @cached_property
     def places(self) -> pl.DataFrame:
-        """A row for each cell: its `period`, the day that this starts on, and its `group`."""
-        groups, periods = np.divmod(np.arange(self.count), self.timeline.count)
-        labels = self.timeline.labels.gather(periods)
-        starts = self.timeline.starts.dt.to_string("%Y-%m-%d").gather(periods)
+        """A row for each listed cell: its `period`, the day that this starts on, and its `group`."""
+        groups, periods = np.divmod(self.listed, self.timeline.count)
+        days = self.timeline.starts_of(periods)
+        labels, starts = self.timeline.labels_of(days), days.dt.to_string("%Y-%m-%d")
         names = pl.Series(self.groups, dtype=pl.String).gather(groups)
         return pl.DataFrame({"period": labels, "start": starts, "group": names})
 
     def series(self, terms: list[str], by_document: Iterable[Ints]) -> pl.DataFrame:
         """A row for each term and cell, from each term's count in each document."""
         placed = np.flatnonzero((self.of_document >= 0) & (self.sizes > 0))
-        filled, numbers = np.unique(self.of_document[placed], return_inverse=True)
+        filled, numbers = np.unique(self.row_of_document[placed], return_inverse=True)
         counts, documents, others = np.zeros((3, len(terms), self.count), np.int64)
         bounds = np.full((2, len(terms), self.count), np.nan)
         for term, found in enumerate(by_document):
@@ -131,8 +154,8 @@ class Cells:
         return pl.DataFrame([terms.alias("term"), *self.places[found.cells], *numbers])
 
     def _in_other_periods(self, values: Ints) -> Ints:
-        by_group = values.reshape(len(self.groups), -1)
-        return (by_group.sum(axis=1, keepdims=True) - by_group).ravel()
+        totals = np.bincount(self.group_of_row, values).astype(np.int64)
+        return totals.take(self.group_of_row) - values
 
 
 def term_counts(matrix: "csr_array") -> Iterator[Ints]:

@@ -9,6 +9,7 @@ import polars as pl
 from spacy_keyness.analyses.prose.themes import makeup_section, theme_column, themes_legend
 from spacy_keyness.analyses.spelling_line import spelling_line
 from spacy_keyness.analyses.trend.analysis import TrendMeta
+from spacy_keyness.corpus.periods import Timeline
 from spacy_keyness.output.columns import (
     numbers,
     shown_terms,
@@ -107,7 +108,7 @@ def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
                 series = table.filter(pl.col("kind") == kind).partition_by("term")
                 firsts = pl.concat([table.clear(), *(own.head(1) for own in series)])
                 title = f"{kind.capitalize()} {name}{of_group}"
-                yield tested_section(title, _movers(series, "entries" in meta), firsts)
+                yield tested_section(title, _movers(series, meta), firsts)
             periods = table.filter(pl.col("kind") == "keyword").partition_by("period")
             columns = [
                 Column("period", [part["period"][0] for part in periods], "left"),
@@ -116,21 +117,23 @@ def _discoveries(rows: pl.DataFrame, meta: TrendMeta) -> Iterator[Section]:
             yield Section(f"Key {name} of each {meta['period']}{of_group}", columns)
 
 
-def _movers(series: Sequence[pl.DataFrame], are_themes: bool) -> list[Column]:
+def _movers(series: Sequence[pl.DataFrame], meta: TrendMeta) -> list[Column]:
     names = [rows["form"][0] for rows in series]
     span = f"{series[0]['period'][0]} to {series[0]['period'][-1]}" if series else ""
+    # All terms have rows for the same periods.
+    timelines = [Timeline.of_starts(meta["period"], rows["start"]) for rows in series[:1]]
     return [
-        theme_column(names) if are_themes else text_column("term", names, strong=True),
+        theme_column(names) if "entries" in meta else text_column("term", names, strong=True),
         Column("count", [whole(float(rows["count"].sum())) for rows in series]),
         Column("drift", [fixed(rows["score"][0]) for rows in series]),
         Column("q", [probability(rows["q"][0]) for rows in series]),
-        Column(span, [_sparkline(rows) for rows in series], "left"),
+        Column(span, [_sparkline(rows, *timelines) for rows in series], "left"),
     ]
 
 
-def _sparkline(rows: pl.DataFrame) -> str:
+def _sparkline(rows: pl.DataFrame, timeline: Timeline) -> str:
     """The rate in each period or, if they are many, in runs of them. A gap is blank."""
-    places = np.arange(len(rows)) * min(len(rows), _SPARK) // len(rows)
+    places = timeline.of_document * min(timeline.count, _SPARK) // timeline.count
     counts, words = (np.bincount(places, rows[name].to_numpy()) for name in ("count", "words"))
     rates = counts / np.maximum(words, 1)
     levels = (rates / (rates.max() or 1) * (len(_LEVELS) - 1)).round().astype(int)

@@ -114,5 +114,7 @@ def holds_dates(column: pl.Series, *, numbers_too: bool = False) -> bool:
 
 def years_in(column: pl.Series) -> pl.Series:
     """Null for what is no year of the calendar, such as a year of study."""
-    years = column.str.extract(r"^([1-9][0-9]{3})(?:\.0)?$").cast(pl.Int64)
-    return years.set(years.fill_null(0) > int(latest_date()[:4]), None)
+    digits = pl.first().str.strip_suffix(".0")
+    years = digits.cast(pl.Int64, strict=False)
+    is_year = (digits.str.len_bytes() == 4) & years.is_between(1000, int(latest_date()[:4]))
+    return column.to_frame().select_seq(pl.when(is_year).then(years)).to_series()
