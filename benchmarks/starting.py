@@ -17,7 +17,6 @@ TURNS = 3
 
 def release(bench):
     """A first and a cached `keywords` on 2M, whole process, in turns with the released commit."""
-    export = ["git", "archive", RELEASE, "spacy_keyness"]
     archive = subprocess.run(
         ["git", "archive", RELEASE, "spacy_keyness"],
         cwd=HERE.parent,

@@ -258,3 +258,14 @@ def test_a_failed_index_says_what_it_kept(texts):
     with pytest.raises(sk.InputError):
         sk.index(texts / "nowhere", texts.parent / "y.keyness")
     assert not (texts.parent / ".y.keyness.resume").exists()
+
+
+def test_its_index_counts_the_types_if_it_can(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(postings, "MOST_LISTED", 4)
+    corpus.save(tmp_path / "c.keyness")
+    opened = sk.Corpus.read(tmp_path / "c.keyness")
+    for where in (None, "side=1"):
+        assert (opened.where(where).type_counts() == corpus.where(where).type_counts()).all()
+    listed = opened.store.shards[0].postings
+    assert listed.counts() is not None
+    assert listed._replace(places=listed.places[: listed.offsets[-1]]).counts() is None

@@ -139,3 +139,17 @@ def test_the_command(keyness, sotu, speeches, arguments):
     assert "2003" in out and max(map(len, out.splitlines())) <= 80
     rows = keyness("trend", speeches, *arguments, "--format", "json").json["rows"]
     assert min(row[name] or 0 for row in rows for name in ("count", "words", "low")) == 0
+
+
+def test_a_long_trend_lists_only_the_ends_of_its_gaps():
+    dates = ["1801-01-01", "1801-01-02", "1900-03-01", "2000-12-31"]
+    fields = [{"date": date, "side": side} for date, side in zip(dates, "aaba", strict=True)]
+    corpus = sk.Corpus.from_texts(["war", "war war", "war peace", "peace"], fields, tags=False)
+    result = sk.trend(corpus, "war", period="day", by="side")
+    assert result.table.select("group", "period", "count", "words").rows() == [
+        *[("a", "1801-01-01", 1, 1), ("a", "1801-01-02", 2, 2), ("a", "1801-01-03", 0, 0)],
+        *[("a", "2000-12-30", 0, 0), ("a", "2000-12-31", 0, 1)],
+        *[("b", "1801-01-01", 0, 0), ("b", "1900-02-28", 0, 0), ("b", "1900-03-01", 1, 2)],
+        *[("b", "1900-03-02", 0, 0), ("b", "2000-12-31", 0, 0)],
+    ]
+    assert "no text until 2000-12-30" in str(result)

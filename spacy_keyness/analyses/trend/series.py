@@ -27,7 +27,7 @@ MOST_PERIODS_IN_FULL = 1_000
 
 
 class CellCounts(NamedTuple):
-    """Each row's place among the listed cells, its term's count and documents there, and the count in other periods."""
+    """Each row's listed cell, its term's count and documents there, and the count elsewhere."""
 
     cells: Ints
     counts: Ints
@@ -111,7 +111,7 @@ class Cells:
 
     @cached_property
     def places(self) -> pl.DataFrame:
-        """A row for each listed cell: its `period`, the day that this starts on, and its `group`."""
+        """For each listed cell: its `period`, the day that this starts on, and its `group`."""
         groups, periods = np.divmod(self.listed, self.timeline.count)
         days = self.timeline.starts_of(periods)
         labels, starts = self.timeline.labels_of(days), days.dt.to_string("%Y-%m-%d")

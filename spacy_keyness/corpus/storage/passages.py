@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, offsets_of, stretch_indices
+from spacy_keyness.arrays import Ints, offsets_of, run_offsets, stretch_indices
 from spacy_keyness.corpus.storage.store import Part, Store
 from spacy_keyness.errors import InputError
 from spacy_keyness.text.tokens import BOUNDARY, PARAGRAPH_END, WORD
@@ -134,22 +134,25 @@ def _hash_runs(store: Store, firsts: Ints, runs: _Bins, bits: np.uint64, count: 
             continue
         sizes = store.layout_arrays["words"][part.documents]
         starts = offsets_of(sizes)
-        places = np.arange(len(tokens)) + np.repeat(firsts[part.documents] - starts[:-1], sizes)
+        places = stretch_indices(firsts[part.documents], sizes)
         openers, passages = _cut(part, role, tokens, places)
         found.append(passages)
         hashed = _run_hashes(hashes.take(part.ids.take(tokens)), openers, passages.reach)
-        is_whole = np.arange(len(tokens)) + RUN <= np.repeat(starts[1:], sizes)
+        is_whole, tails = np.ones(len(tokens), np.bool_), np.minimum(sizes, RUN - 1)
+        is_whole[stretch_indices(starts[1:] - tails, tails)] = False
         is_whole[openers[passages.reach < RUN]] = True
-        hashed, places = hashed[is_whole], places[is_whole]
-        keys = (hashed >> bits << bits) + places.astype(np.uint64)
-        runs.add(keys, lambda keys: (keys >> bits & np.uint64(0xFFFF)) % np.uint64(count))
+        hashed &= ~np.uint64(0) << bits
+        hashed += places.view(np.uint64)
+        runs.add(
+            hashed[is_whole], lambda keys: (keys >> bits & np.uint64(0xFFFF)) % np.uint64(count)
+        )
     return _Passages(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def _cut(part: Part, role: NDArray[np.uint8], tokens: Ints, places: Ints) -> tuple[Ints, _Passages]:
     """The part's passages, and which of its words open them."""
     ends = np.flatnonzero(role >= _SENTENCE_END)
-    sentences = np.unique(np.append(0, tokens.searchsorted(ends)))
+    sentences = _words_before(ends, tokens)
     pieces = np.maximum(np.diff(sentences) // (_LONGEST_PASSAGE // 2), 1)
     pieces[np.diff(sentences) <= _LONGEST_PASSAGE] = 1
     steps = stretch_indices(np.zeros_like(pieces), pieces)
@@ -162,9 +165,7 @@ def _cut(part: Part, role: NDArray[np.uint8], tokens: Ints, places: Ints) -> tup
         part.offsets.take(documents - part.documents.start + step) for step in (0, 1)
     )
     stops = np.minimum(np.append(starts[1:], part.offsets[-1]), closing)
-    paragraphs = np.unique(
-        np.append(0, tokens.searchsorted(ends[role.take(ends) == _PARAGRAPH_END]))
-    )
+    paragraphs = _words_before(ends[role.take(ends) == _PARAGRAPH_END], tokens)
     lengths = np.diff(paragraphs)
     is_short = (lengths >= SHORTEST_PARAGRAPH) & (lengths < RUN)
     reach = np.full(len(openers), RUN, np.int8)
@@ -173,11 +174,18 @@ def _cut(part: Part, role: NDArray[np.uint8], tokens: Ints, places: Ints) -> tup
     return openers, _Passages(*narrow, places.take(openers), reach)  # type: ignore[call-arg]
 
 
+def _words_before(ends: Ints, tokens: Ints) -> Ints:
+    """0, and the number of words before each of these ascending places, each number once."""
+    counts = np.append(0, tokens.searchsorted(ends))
+    return counts.take(run_offsets(counts)[:-1])
+
+
 def _run_hashes(words: NDArray[np.uint64], openers: Ints, reach: Ints) -> NDArray[np.uint64]:
     """Of the RUN words from each word on; for a short paragraph's first word, of the paragraph."""
     hashed = np.append(words, np.zeros(RUN - 1, np.uint64))
     for step, mixer in zip((1, 2, 4), _MIXERS, strict=True):
-        hashed = hashed[:-step] * mixer + hashed[step:]
+        mixed = hashed[:-step] * mixer
+        hashed = np.add(mixed, hashed[step:], out=mixed)
     firsts, lengths = openers[reach < RUN], reach[reach < RUN]
     hashed[firsts] = 0
     for step in range(RUN - 1):
@@ -189,7 +197,7 @@ def _run_hashes(words: NDArray[np.uint64], openers: Ints, reach: Ints) -> NDArra
 def _repeats(keys: NDArray[np.uint64], bits: np.uint64) -> NDArray[np.uint64]:
     """A row for each run that stands earlier too: its place, and the place of the first."""
     keys.sort()
-    later = np.flatnonzero((keys[1:] ^ keys[:-1]) >> bits == 0) + 1
+    later = np.flatnonzero((keys[1:] ^ keys[:-1]) < np.uint64(1) << bits) + 1
     firsts = np.maximum.accumulate(np.where(np.diff(later, prepend=-1) > 1, later - 1, 0))
     return np.column_stack([keys.take(later), keys.take(firsts)]) & (
         np.uint64(1) << bits

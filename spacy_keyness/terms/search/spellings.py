@@ -58,10 +58,13 @@ class Spelling:
 
     def __init__(self, text: str, lang: str) -> None:
         self.text = text
-        self.segments: list[str] = _pattern(_SEGMENT).findall(text)
-        self.gaps = dict.fromkeys(_ends(_pattern(_ATOM), text), Gap.NOTHING)
+        # Compiling the patterns takes longer than finding a plain word does.
+        is_plain = text.isascii() and text.isalpha()
+        self.segments: list[str] = [text] if is_plain else _pattern(_SEGMENT).findall(text)
+        self.gaps = dict.fromkeys(() if is_plain else _ends(_pattern(_ATOM), text), Gap.NOTHING)
         if lang == "en":
-            self.gaps |= dict.fromkeys(_ends(_pattern(_HOST), text), Gap.NOTHING)
+            hosts = re.compile(_HOST) if is_plain else _pattern(_HOST)
+            self.gaps |= dict.fromkeys(_ends(hosts, text), Gap.NOTHING)
         self.gaps |= dict.fromkeys(accumulate(map(len, self.segments)), Gap.SPACE)
         # Text that came tagged has a space before a clitic.
         for chunk in re.finditer(r"[\w']+", text):
@@ -111,7 +114,7 @@ class Spelling:
         return self.text[:cut], gap if gap and own == Gap.SPACE else own
 
 
-def _ends(pattern: "regex.Pattern[str]", text: str) -> Iterator[int]:
+def _ends(pattern: "re.Pattern[str] | regex.Pattern[str]", text: str) -> Iterator[int]:
     return (found.end() for found in pattern.finditer(text))
 
 
@@ -122,6 +125,8 @@ def core_of(text: str) -> str:
 
 def stretches(forms: pl.DataFrame, longest: int) -> pl.DataFrame:
     """The runs of up to so many segments within each `key`, with `opens` and `closes`."""
+    if forms.is_empty():
+        return forms
     key = pl.col("key")
     forms = forms.filter(~key.str.contains(_ADDRESS))
     segments = forms["key"].str.extract_all(_SEGMENT)
