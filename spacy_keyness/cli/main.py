@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib.util import LazyLoader, find_spec, module_from_spec
 
 BAD_INPUT, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -40,6 +41,18 @@ def run(arguments: Sequence[str]) -> int:
     return status or 0
 
 
+def _put_off_numpy_tools() -> None:
+    """SciPy looks at every part of NumPy, which would load its Fortran and test tools too."""
+    import numpy as np
+
+    for name in ("f2py", "testing", "polynomial"):
+        spec = find_spec(f"numpy.{name}")
+        if spec and spec.loader and spec.name not in sys.modules:
+            spec.loader = LazyLoader(spec.loader)
+            vars(np)[name] = sys.modules[spec.name] = module_from_spec(spec)
+            spec.loader.exec_module(sys.modules[spec.name])
+
+
 def main() -> None:
     # Imports make many objects and no garbage, so collecting as often as usual only costs time.
     gc.set_threshold(200_000, 50, 50)
@@ -48,6 +61,7 @@ def main() -> None:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
+        _put_off_numpy_tools()
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED

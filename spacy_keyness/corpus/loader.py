@@ -166,7 +166,7 @@ class Loader:
             store = self._read(source, own_notes := [], None, None)
             built = Built(store, own_notes, sorted(self._heeded & given.keys()))
             if not (self._tagger and self._tagger.cache.write_error):
-                entry.keep(built)
+                built = built._replace(store=entry.keep(built))
         notes += built.notes
         self._heeded.update(built.heeded)
         return built.store

@@ -180,8 +180,8 @@ def test_only_new_or_changed_texts_are_tagged_again(texts, cache, tagged):
     assert len(tagged) == 6
 
 
-def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
-    everything(texts, tags=False)
+def test_the_cache_is_private_and_bounded(cache, monkeypatch):
+    everything(["A text."], tags=False)
     (entry,) = cache.iterdir()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)] == [0o700, 0o600]
     assert sk.cache().meta["bytes"] == entry.stat().st_size
@@ -196,11 +196,11 @@ def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
 @pytest.mark.parametrize("kept", [0, 0.3, 0.95, "flipped"])
 def test_a_damaged_cache_entry_is_tagged_again(texts, cache, kept):
     expected = everything(texts, tags=False)
-    (entry,) = cache.iterdir()
-    data = bytearray(entry.read_bytes())
-    if kept == "flipped":
-        data[data.index(b"\x93NUMPY") + 132] ^= 1
-    entry.write_bytes(data if kept == "flipped" else data[: int(len(data) * kept)])
+    for entry in cache.iterdir():
+        data = bytearray(entry.read_bytes())
+        if kept == "flipped":
+            data[data.index(b"\x93NUMPY") + 132] ^= 1
+        entry.write_bytes(data if kept == "flipped" else data[: int(len(data) * kept)])
     assert_frame_equal(everything(texts, tags=False), expected)
 
 

@@ -9,7 +9,8 @@ from polars.testing import assert_frame_equal
 import spacy_keyness as sk
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.corpus.loader import Loader
-from spacy_keyness.corpus.storage import whole
+from spacy_keyness.corpus.storage import passages, whole
+from spacy_keyness.corpus.storage.passages import passages_of
 
 
 @pytest.fixture
@@ -36,6 +37,7 @@ def assert_as_uncached(source, **options):
         sk.Corpus.read(source, tags=False, cache=it, **options) for it in (True, False)
     )
     assert (cached.notes, cached.settings) == (fresh.notes, fresh.settings)
+    assert_frame_equal(passages_of(cached.store), passages_of(fresh.store))
     assert_frame_equal(cached.fields, fresh.fields)
     assert str(sk.tag(cached)) == str(sk.tag(fresh))
 
@@ -91,6 +93,23 @@ def test_a_file_that_changes_while_it_is_read_is_not_kept(texts, monkeypatch):
         sk.freq(texts, tags=False)
     edit_unseen(file, "Rats", "Cats")
     assert_as_uncached(texts)
+
+
+def test_copies_between_two_sources_are_found_once(texts, monkeypatch):
+    files = [texts / "one.txt", texts / "other.txt"]
+    for file in files:
+        file.write_text("Cats are fond of fish and of a warm place to sleep.")
+
+    def copies():
+        one, other = (sk.Corpus.read(file, tags=False) for file in files)
+        return passages_of(one.followed_by(other).store)["document"].to_list()
+
+    assert copies() == [0, 1]
+    with monkeypatch.context() as patch:
+        patch.setattr(passages, "_find", print)
+        assert copies() == [0, 1]
+    files[1].write_text("Dogs bark.")
+    assert copies() == []
 
 
 def test_an_idle_option_is_refused_each_time(texts):

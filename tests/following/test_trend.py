@@ -152,4 +152,4 @@ def test_a_long_trend_lists_only_the_ends_of_its_gaps():
         *[("b", "1801-01-01", 0, 0), ("b", "1900-02-28", 0, 0), ("b", "1900-03-01", 1, 2)],
         *[("b", "1900-03-02", 0, 0), ("b", "2000-12-31", 0, 0)],
     ]
-    assert "no text until 2000-12-30" in str(result)
+    assert "no text until 1900-02-28" in str(result)

@@ -37,8 +37,15 @@ _NOT_WORD, _IS_WORD, _SENTENCE_END, _PARAGRAPH_END = range(4)
 
 
 def passages_of(store: Store) -> pl.DataFrame:
-    """As they were saved, or else found now."""
-    return store.remember("passages", store.saved_passages or partial(_find, store))
+    """As they were saved or cached, or else found now."""
+    find: Callable[[], pl.DataFrame] = partial(_find, store)
+    if store.cached_as:
+        from spacy_keyness.corpus.storage.whole import cached_table  # it imports this module
+
+        find = partial(
+            cached_table, ("passages", store.cached_as, store.content_order.tobytes()), find
+        )
+    return store.remember("passages", store.saved_passages or find)
 
 
 class _Passages(NamedTuple):

@@ -105,6 +105,8 @@ class Store:
     settings: dict[str, Any]
     """How the tokens were made: `lang`, `source`, the pipeline, and what it has (`has_pos`...)."""
     saved_passages: Callable[[], pl.DataFrame] | None = None
+    cached_as: str = ""
+    """A name for just this content, if the cache holds it and may keep its passages too."""
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
@@ -210,6 +212,7 @@ class Store:
             pl.concat([self.layout, other.layout.with_columns(pl.col("shard") + len(self.shards))]),
             pl.concat([self.fields, other.fields], how="diagonal"),
             self.settings | both_have | {"contractions": contractions},
+            cached_as=self.cached_as and other.cached_as and f"{self.cached_as}+{other.cached_as}",
         )
 
 

@@ -13,11 +13,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import polars as pl
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from spacy_keyness.corpus.storage.cache import cache_folder, cache_limit, entry_writer, shrink_cache
 from spacy_keyness.corpus.storage.saved import CorpusFile
-from spacy_keyness.corpus.storage.store import MemoryShard, Store
+from spacy_keyness.corpus.storage.store import TYPE_SCHEMA, MemoryShard, Store
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, user_path
 from spacy_keyness.read.files import READ_ERRORS, is_collection, list_files, single_file
@@ -41,8 +42,7 @@ class WholeEntry:
         """`others` is all else that has a say in what is built."""
         self._source, self._options = source, options
         where = str(source), os.path.realpath(user_path(source))
-        key = xxh3_128_hexdigest(ascii((where, options.values(), others)).encode())
-        self._path = cache_folder() / f"{key[:16]}-{key[16:]}{CORPUS_SUFFIX}"
+        self._path = _entry_path((where, options.values(), others))
         self._suffixes: list[str] = []
         self._state_before: str | None = None
 
@@ -57,9 +57,9 @@ class WholeEntry:
             if is_same and (made_by is None or made_by == fingerprint()):
                 # In memory, so that any damage shows now, and the file is free to go.
                 shards = [MemoryShard.of([shard]) for shard in store.shards]
-                with suppress(OSError):
-                    os.utime(self._path)
-                return Built(replace(store, shards=shards), kept["notes"], kept["heeded"])
+                _mark_used(self._path)
+                store = replace(store, shards=shards, cached_as=self._name(store, kept["state"]))
+                return Built(store, kept["notes"], kept["heeded"])
         # The readers take a while to load, so the entry says which files they take.
         from spacy_keyness.read.formats import BY_SUFFIX
 
@@ -67,21 +67,19 @@ class WholeEntry:
         self._state_before = self._state(self._suffixes)
         return None
 
-    def keep(self, built: Built) -> None:
-        store, state, limit = built.store, self._state_before, cache_limit()
-        fits = _BYTES_A_TOKEN * store.layout["length"].sum() < _MOST_OF_CACHE * limit
+    def keep(self, built: Built) -> Store:
+        store, state = built.store, self._state_before
+        fits = _BYTES_A_TOKEN * store.layout["length"].sum() < _MOST_OF_CACHE * cache_limit()
         # A file may have changed while the others were read.
         if not (fits and state and state == self._state(self._suffixes)):
-            return
+            return store
         kept = {"state": state, "suffixes": self._suffixes}
         kept |= {"notes": built.notes, "heeded": built.heeded}
-        with suppress(InputError, OSError):
-            self._path.unlink(missing_ok=True)
-            with entry_writer(self._path) as writer:
-                for shard in store.shards:
-                    writer.add_shard(shard)
-                writer.finish(replace(store, settings=store.settings | {"kept": kept}))
-        shrink_cache(self._path.parent, limit)
+        _write(self._path, replace(store, settings=store.settings | {"kept": kept}))
+        return replace(store, cached_as=self._name(store, state))
+
+    def _name(self, store: Store, state: str) -> str:
+        return f"{self._path.stem} {state} {store.settings.get('fingerprint')}"
 
     def _state(self, suffixes: Collection[str]) -> str | None:
         """A hash of all that reading would meet. None for a pipe, or a file that cannot be read."""
@@ -106,6 +104,38 @@ class WholeEntry:
                 state.update(content.digest())
             return state.hexdigest()
         return None
+
+
+def cached_table(about: object, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    """It is kept as the fields of a corpus with no text."""
+    path = _entry_path(about)
+    with suppress(InputError):
+        table = CorpusFile(path).table("fields")
+        _mark_used(path)
+        return table
+    table = make()
+    _write(path, Store(pl.DataFrame(schema=TYPE_SCHEMA), [], table.clear(), table, {}))
+    return table
+
+
+def _entry_path(about: object) -> Path:
+    key = xxh3_128_hexdigest(ascii(about).encode())
+    return cache_folder() / f"{key[:16]}-{key[16:]}{CORPUS_SUFFIX}"
+
+
+def _write(path: Path, store: Store) -> None:
+    with suppress(InputError, OSError):
+        path.unlink(missing_ok=True)  # a damaged one would be taken for a user's file
+        with entry_writer(path) as writer:
+            for shard in store.shards:
+                writer.add_shard(shard)
+            writer.finish(store)
+    shrink_cache(path.parent, cache_limit())
+
+
+def _mark_used(path: Path) -> None:
+    with suppress(OSError):
+        os.utime(path)
 
 
 @cache
