@@ -163,7 +163,8 @@ class Loader:
         entry = WholeEntry(source, self._reading.part(ReadOptions), others)
         built = entry.find(lambda: self._describe_pipeline()["fingerprint"])
         if built is None:
-            store = self._read(source, own_notes := [], None, None)
+            own_notes: list[str] = []
+            store = self._read(source, own_notes, None, None)
             built = Built(store, own_notes, sorted(self._heeded & given.keys()))
             if not (self._tagger and self._tagger.cache.write_error):
                 built = built._replace(store=entry.keep(built))

@@ -38,13 +38,13 @@ _NOT_WORD, _IS_WORD, _SENTENCE_END, _PARAGRAPH_END = range(4)
 
 def passages_of(store: Store) -> pl.DataFrame:
     """As they were saved or cached, or else found now."""
-    find: Callable[[], pl.DataFrame] = partial(_find, store)
-    if store.cached_as:
-        from spacy_keyness.corpus.storage.whole import cached_table  # it imports this module
 
-        find = partial(
-            cached_table, ("passages", store.cached_as, store.content_order.tobytes()), find
-        )
+    def find() -> pl.DataFrame:
+        if store.cached is None:
+            return _find(store)
+        key = "passages", store.cached.name, store.content_order.tobytes()
+        return store.cached.table(key, partial(_find, store))
+
     return store.remember("passages", store.saved_passages or find)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from threading import Lock
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import polars as pl
@@ -93,6 +93,18 @@ class _ShiftedShard:
         return self.shard.column(column)
 
 
+class Cached(NamedTuple):
+    """Of a store that the cache holds, and whose passages it may keep too."""
+
+    name: str
+    """For just this content."""
+    table: Callable[[object, Callable[[], pl.DataFrame]], pl.DataFrame]
+    """What is kept under a key, or else is made and kept."""
+
+    def beside(self, other: "Cached") -> "Cached":
+        return self._replace(name=f"{self.name}+{other.name}")
+
+
 @dataclass(frozen=True, eq=False)
 class Store:
     types: pl.DataFrame
@@ -105,8 +117,7 @@ class Store:
     settings: dict[str, Any]
     """How the tokens were made: `lang`, `source`, the pipeline, and what it has (`has_pos`...)."""
     saved_passages: Callable[[], pl.DataFrame] | None = None
-    cached_as: str = ""
-    """A name for just this content, if the cache holds it and may keep its passages too."""
+    cached: Cached | None = None
     _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
@@ -212,7 +223,7 @@ class Store:
             pl.concat([self.layout, other.layout.with_columns(pl.col("shard") + len(self.shards))]),
             pl.concat([self.fields, other.fields], how="diagonal"),
             self.settings | both_have | {"contractions": contractions},
-            cached_as=self.cached_as and other.cached_as and f"{self.cached_as}+{other.cached_as}",
+            cached=self.cached and other.cached and self.cached.beside(other.cached),
         )
 
 

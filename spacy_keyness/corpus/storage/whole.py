@@ -18,7 +18,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from spacy_keyness.corpus.storage.cache import cache_folder, cache_limit, entry_writer, shrink_cache
 from spacy_keyness.corpus.storage.saved import CorpusFile
-from spacy_keyness.corpus.storage.store import TYPE_SCHEMA, MemoryShard, Store
+from spacy_keyness.corpus.storage.store import TYPE_SCHEMA, Cached, MemoryShard, Store
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import CORPUS_SUFFIX, FilePath, user_path
 from spacy_keyness.read.files import READ_ERRORS, is_collection, list_files, single_file
@@ -58,7 +58,7 @@ class WholeEntry:
                 # In memory, so that any damage shows now, and the file is free to go.
                 shards = [MemoryShard.of([shard]) for shard in store.shards]
                 _mark_used(self._path)
-                store = replace(store, shards=shards, cached_as=self._name(store, kept["state"]))
+                store = replace(store, shards=shards, cached=self._cached(store, kept["state"]))
                 return Built(store, kept["notes"], kept["heeded"])
         # The readers take a while to load, so the entry says which files they take.
         from spacy_keyness.read.formats import BY_SUFFIX
@@ -76,10 +76,10 @@ class WholeEntry:
         kept = {"state": state, "suffixes": self._suffixes}
         kept |= {"notes": built.notes, "heeded": built.heeded}
         _write(self._path, replace(store, settings=store.settings | {"kept": kept}))
-        return replace(store, cached_as=self._name(store, state))
+        return replace(store, cached=self._cached(store, state))
 
-    def _name(self, store: Store, state: str) -> str:
-        return f"{self._path.stem} {state} {store.settings.get('fingerprint')}"
+    def _cached(self, store: Store, state: str) -> Cached:
+        return Cached(f"{self._path.stem} {state} {store.settings.get('fingerprint')}", _table)
 
     def _state(self, suffixes: Collection[str]) -> str | None:
         """A hash of all that reading would meet. None for a pipe, or a file that cannot be read."""
@@ -106,7 +106,7 @@ class WholeEntry:
         return None
 
 
-def cached_table(about: object, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+def _table(about: object, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
     """It is kept as the fields of a corpus with no text."""
     path = _entry_path(about)
     with suppress(InputError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ def mended_words(tokens: Tokens, lang: str) -> Words:
     read = map(_word_of, map(types.__getitem__, sources), settings, repeat(lang))
     words, word_pos = columns_of(list(read), 2)
     tokens = replace(tokens, types=list(map(tokens.types.__getitem__, sources)), ids=ids)
-    tagged = list(map(other_texts.get, sources, *columns_of(tokens.types)))
+    tagged: list[Any] = list(map(other_texts.get, sources, *columns_of(tokens.types)))
     return Words(tokens, kinds.take(sources), tagged, words, word_pos, origins)
 
 
