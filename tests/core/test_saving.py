@@ -180,8 +180,8 @@ def test_only_new_or_changed_texts_are_tagged_again(texts, cache, tagged):
     assert len(tagged) == 6
 
 
-def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
-    everything(texts, tags=False)
+def test_the_cache_is_private_and_bounded(cache, monkeypatch):
+    everything(["A text."], tags=False)
     (entry,) = cache.iterdir()
     modes = [stat.S_IMODE(path.stat().st_mode) for path in (cache, entry)]
     assert modes == [0o700, 0o600] or os.name == "nt"  # Windows has no such modes.
@@ -197,11 +197,11 @@ def test_the_cache_is_private_and_bounded(texts, cache, monkeypatch):
 @pytest.mark.parametrize("kept", [0, 0.3, 0.95, "flipped"])
 def test_a_damaged_cache_entry_is_tagged_again(texts, cache, kept):
     expected = everything(texts, tags=False)
-    (entry,) = cache.iterdir()
-    data = bytearray(entry.read_bytes())
-    if kept == "flipped":
-        data[data.index(b"\x93NUMPY") + 132] ^= 1
-    entry.write_bytes(data if kept == "flipped" else data[: int(len(data) * kept)])
+    for entry in cache.iterdir():
+        data = bytearray(entry.read_bytes())
+        if kept == "flipped":
+            data[data.index(b"\x93NUMPY") + 132] ^= 1
+        entry.write_bytes(data if kept == "flipped" else data[: int(len(data) * kept)])
     assert_frame_equal(everything(texts, tags=False), expected)
 
 
@@ -259,3 +259,14 @@ def test_a_failed_index_says_what_it_kept(texts):
     with pytest.raises(sk.InputError):
         sk.index(texts / "nowhere", texts.parent / "y.keyness")
     assert not (texts.parent / ".y.keyness.resume").exists()
+
+
+def test_its_index_counts_the_types_if_it_can(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(postings, "MOST_LISTED", 4)
+    corpus.save(tmp_path / "c.keyness")
+    opened = sk.Corpus.read(tmp_path / "c.keyness")
+    for where in (None, "side=1"):
+        assert (opened.where(where).type_counts() == corpus.where(where).type_counts()).all()
+    listed = opened.store.shards[0].postings
+    assert listed.counts() is not None
+    assert listed._replace(places=listed.places[: listed.offsets[-1]]).counts() is None
