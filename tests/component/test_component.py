@@ -137,6 +137,7 @@ def test_with_no_reference_it_scores_as_the_library_does(nlp, text):
     nlp.add_pipe("keyness", config={"measure": "g2"})
     doc = nlp(text)
     expected = sk.keywords(doc, measure="g2", top=0, min_count=1).table
+    expected = expected.filter(expected["target"] > 0)  # A Doc has only its own terms.
     assert {row["term"]: row["score"] for row in doc._.keywords} == pytest.approx(
         dict(expected.select("term", "score").rows())
     )

@@ -102,8 +102,8 @@ def random_texts():
 def runs(random_texts, made_up, monkeypatch):
     """Every search finds `Runs`, and all its work is sent as to a cluster."""
 
-    def search_for(run, options, corpus, terms):
-        finder, _ = searching.search_for(run, options, corpus, terms)
+    def search_for(run, options, corpus, terms, **more):
+        finder, _ = searching.search_for(run, options, corpus, terms, **more)
         return finder, [Runs(corpus.store.types["text"].to_numpy())]
 
     for module in (analysis, showing):

@@ -40,7 +40,7 @@ LAYOUT_SCHEMA = pl.Schema(
         "digest": pl.UInt64,
     }
 )
-_MOST_REMEMBERED = 16
+_MOST_REMEMBERED = 32
 
 
 class Shard(HasColumns, Protocol):
