@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test benchmark
+.PHONY: setup demo lint test benchmark
 
 setup: .venv/.ready
 
@@ -25,13 +25,15 @@ setup: .venv/.ready
 demo: .venv/.ready
 	$(BIN)/keyness demo --report demo-report.html
 
-# The workers fill the cores, so BLAS's own threads would only spin. Files go in order, so the slow commands/ start early.
-test: .venv/.languages
+lint: .venv/.ready
 	$(BIN)/python -m compileall -q spacy_keyness
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# The workers fill the cores, so BLAS's own threads would only spin. Files go in order, so the slow ones start early.
+test: lint .venv/.languages
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 benchmark: .venv/peers/.ready

@@ -46,7 +46,8 @@ def page(bench):
         with subprocess.Popen(command, env=environment, text=True, **pipes) as server:
             try:
                 tab.goto(server.stdout.readline(), wait_until="commit")
-                tab.wait_for_selector("body[data-state=usable]")
+                # `wait_for_selector` looks only every half second.
+                tab.wait_for_function("() => document.body?.dataset.state === 'usable'")
                 row("From the command to a usable page", [time.perf_counter() - start], 2)
                 tab.wait_for_selector(KEYWORDS, timeout=120_000)
                 bench.row("and to its first keywords", f"{time.perf_counter() - start:.2f} s")

@@ -33,9 +33,11 @@ from spacy_keyness.app.shelf import Entry, Shelf
 from spacy_keyness.app.tagging import Tagging
 from spacy_keyness.app.uploads import Uploads, body_of, files_in, parts_of, received
 from spacy_keyness.errors import KeynessError, check_choice
-from spacy_keyness.output.charts.page import vega_script
+from spacy_keyness.output.charts.page import kept_vega_script, vega_script
 
 _FORMATS = ("xlsx", "csv", "docx", "png", "svg", "pdf")
+AFTER_THE_PAGE_SECONDS = 1.0
+"""What the page does not need at once waits, so as not to take the cores from it."""
 _PROCESSES_AT_ONCE = 3
 _FILES_LISTED = 1_000
 _LONGEST_NAME = 200
@@ -94,7 +96,13 @@ class Site:
         return Response(await asyncio.to_thread(front.joined, f".{suffix}"), media_type=kind)
 
     async def vega(self, request: Request) -> Response:
-        self._vega = self._vega or asyncio.ensure_future(self._apart(vega_script))
+        async def script() -> str:
+            if kept := await asyncio.to_thread(kept_vega_script):
+                return kept
+            await asyncio.sleep(AFTER_THE_PAGE_SECONDS)
+            return await self._apart(vega_script)
+
+        self._vega = self._vega or asyncio.ensure_future(script())
         return Response(await asyncio.shield(self._vega), media_type="text/javascript")
 
     async def state(self, request: Request) -> Any:

@@ -16,11 +16,11 @@ from typing import Any
 import uvicorn
 
 from spacy_keyness.app import questions
-from spacy_keyness.app.allowed import allowed, choices_of, names_path
+from spacy_keyness.app.allowed import allowed, choices_of, declarations, names_path
 from spacy_keyness.app.apart import on_thread
 from spacy_keyness.app.guard import Guard
 from spacy_keyness.app.limits import LIMITS
-from spacy_keyness.app.routes import Site
+from spacy_keyness.app.routes import AFTER_THE_PAGE_SECONDS, Site
 from spacy_keyness.app.shelf import Entry, Shelf, data_folder
 from spacy_keyness.app.tagging import Install, Tagging
 from spacy_keyness.corpus.corpus import Corpus
@@ -87,6 +87,7 @@ def serve(
 
         async def prepare(id: str) -> None:
             await site.corpus(None, id)
+            await asyncio.sleep(AFTER_THE_PAGE_SECONDS)
             # Sorted lines need it, and a first search would wait longer for it than for its hits.
             await on_thread(
                 lambda: lexicon_of(questions.Saved.of(shelf, id).open().store, "lower", {})
@@ -95,8 +96,8 @@ def serve(
         async def run() -> None:
             if start is not None:
                 await tagging.refresh(start)
-            # The page will ask for this first.
-            early = [prepare(start)] if start else []
+            # The page will ask for these first.
+            early = [asyncio.to_thread(declarations), *([prepare(start)] if start else [])]
             described = asyncio.gather(*early, return_exceptions=True)
             await server.serve([listener])
             described.cancel()

@@ -78,6 +78,7 @@ def test_a_keyword_leads_to_its_lines_and_a_line_to_its_document(visit, served, 
 
     for _ in range(6):
         page.go_back()
+        visit.settled()
     page.reload()
     visit.settled()
     assert visit.text(".chosen-term") in ("tax", "taxes")

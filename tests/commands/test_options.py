@@ -329,7 +329,7 @@ def test_mypy_sees_parameters_values_and_meta(tmp_path):
         'sk.freq("a").meta["hits"]',
     ]
     (tmp_path / "use.py").write_text("\n".join(lines))
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", tmp_path / "use.py"]
+    command = [sys.executable, "-m", "mypy", tmp_path / "use.py"]
     said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     wrong = {int(number) for number in re.findall(r"use\.py:(\d+): error", said)}
     assert wrong == {4, 5, 6, 7, 8}, said

@@ -77,7 +77,7 @@ print(json.dumps([loaded, claimed, nlp("Tax the tax")._.term_counts, "polars" in
     packages = {"compare", "terms", "pipe", "text", "stats"}
     assert (
         ours
-        == {"component", "errors", "notes", "paths", "arrays"}
+        == {"component", "errors", "notes", "paths", "arrays", "windows"}
         | declarations
         | their_values
         | packages

@@ -54,7 +54,7 @@ function go(address, { replace = false } = {}) {
 class Here {
   constructor(name, corpus, search, signal) {
     const screen = SCREENS.get(name);
-    Object.assign(this, { name, corpus, signal, screen, analysis: screen.analysis });
+    Object.assign(this, { name, corpus, signal, screen, analysis: screen.analysis, address: location.hash });
     this.choices = choicesIn(search, this.analysis);
     this.place = element("div", `screen-${name}`);
   }
@@ -87,10 +87,12 @@ class Here {
 
   /** Puts choices in the address, without a new step for Back and without drawing again. */
   keep(changes = {}) {
-    if (this.signal.aborted) return;
+    // Back changes the address a moment before this view hears of it.
+    if (this.signal.aborted || location.hash !== this.address) return;
     this.choices = without({ ...this.choices, ...changes }, []);
     const address = this.to(this.name, this.choices);
     if (address !== location.hash) history.replaceState(history.state, "", address);
+    this.address = location.hash;
     if (this.name !== "show" && this.name !== "texts") lastVisits.set(this.corpus.id, this.screen.tab, address);
   }
 }

@@ -8,6 +8,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,19 +23,28 @@ _CREDIT = (
 )
 
 
+def _vega_path() -> Path:
+    return cache_home() / f"vega-{version('vl-convert-python')}.js"
+
+
+def kept_vega_script() -> str | None:
+    with suppress(OSError, UnicodeError):
+        # The last line shows that the file is whole.
+        script, _, mark = _vega_path().read_bytes().decode().rpartition("\n//")
+        if mark == _hash_of(script):
+            return script
+    return None
+
+
 @cache
 def vega_script() -> str:
     """Vega as one script. Bundling it holds Python's lock for a second, so it is kept on disk."""
-    path = cache_home() / f"vega-{version('vl-convert-python')}.js"
-    with suppress(OSError, UnicodeError):
-        # The last line shows that the file is whole.
-        script, _, mark = path.read_bytes().decode().rpartition("\n//")
-        if mark == _hash_of(script):
-            return script
+    if kept := kept_vega_script():
+        return kept
     import vl_convert
 
     script = _CREDIT + vl_convert.javascript_bundle()  # type: ignore[call-arg]
-    with suppress(InputError, OSError), written_whole(path, cached=True) as file:
+    with suppress(InputError, OSError), written_whole(_vega_path(), cached=True) as file:
         file.write(f"{script}\n//{_hash_of(script)}".encode())
     return script
 
