@@ -1,10 +1,10 @@
 """What every analysis gives."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar, cast
 
 import polars as pl
 
@@ -131,7 +131,11 @@ class Result(FromFiles, Generic[OwnMeta]):
             from spacy_keyness.output.paper.tables import tables_of
 
             write = getattr(import_module(f"spacy_keyness.output.paper.{name}"), name)
-            return write(tables_of(self.view()))
+            view = self.view()
+            # On a screen a note says this, and a paper has no notes.
+            if cast(Any, self.meta).get("settings", {}).get("dedupe"):
+                view = replace(view, footer=["Copied passages are counted once.", *view.footer])
+            return write(tables_of(view))
         if format == "table":
             return (view_text(self.view()) + "\n").encode()
         return exported(self.table, self.meta, format)

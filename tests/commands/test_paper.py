@@ -107,6 +107,11 @@ def test_every_analysis_has_each_format_and_no_advice(fables, name, options):
     assert len(word_tables(result.formatted("docx"))) == captions == text.count("**Table ")
 
 
+def test_a_table_says_that_copies_were_left_out(fables):
+    plain, deduped = (sk.freq(fables, dedupe=it).formatted("markdown") for it in (False, True))
+    assert b"counted once" in deduped and b"counted once" not in plain
+
+
 def test_a_table_has_the_rows_of_the_screen(keyness, tmp_path, monkeypatch):
     path = tmp_path / "t.docx"
     assert "the top 20" in keyness("freq", FABLES, "--terms=ngrams", "-o", path).err

@@ -196,6 +196,12 @@ def test_themes_of_one_word_each_are_tested_as_the_words_are(corpus, sides):
     assert found[same].equals(words[same])
 
 
+def test_each_group_has_its_own_makeup(corpus):
+    sections = sk.freq(corpus, dictionary=THEMES, by="year").view().sections
+    titles = [it.title for it in sections if it.title.startswith("What makes")]
+    assert len(set(titles)) == corpus.fields["year"].n_unique()
+
+
 def test_a_theme_is_followed_by_its_name(corpus):
     themes = {"all": THEMES}
     lines = sk.kwic(corpus, "Care", dictionary=themes, top=0)

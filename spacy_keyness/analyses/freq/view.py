@@ -41,6 +41,9 @@ def view(result: Result[FreqMeta]) -> View:
     if meta["docs"] is not None:
         footer = [*what_was_counted(meta["attr"]), *relations_legend(meta), spread]
     if "entries" in meta:
-        rows, footer = result.table, [*themes_legend(meta["attr"]), spread]
-        sections.append(makeup_section("What makes them up", rows["term"], rows["entries"]))
+        footer = [*themes_legend(meta["attr"]), spread]
+        sections += [
+            makeup_section(f"What makes them up{whose}", rows["term"], rows["entries"])
+            for whose, rows in _groups(result)
+        ]
     return View([meta["corpus"] + size_text(meta["words"], meta["docs"])], sections, footer)

@@ -114,8 +114,10 @@ def _named_series(result: Result[TrendMeta]) -> tuple[list[tuple[str, pl.DataFra
         best = own.sort(-pl.col("score").abs(), "term").unique(
             "term", keep="first", maintain_order=True
         )
-        for term, name in best.head(_MOST_PANELS // 2).select("term", "name").iter_rows():
-            found.append((f"{kind.capitalize()}: {label(name)}", own.filter(term=term)))
+        for row in best.head(_MOST_PANELS // 2).iter_rows(named=True):
+            doubt = " (not significant)" * (row["significant"] is False)
+            title = f"{kind.capitalize()}: {label(row['name'])}{doubt}"
+            found.append((title, own.filter(term=row["term"])))
     return found, []
 
 
