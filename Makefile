@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo lint test benchmark
+.PHONY: setup demo lint pytest test benchmark
 
 setup: .venv/.ready
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --editable ".[dev]"
 	$(BIN)/keyness install-model en_core_web_sm
 	touch $@
 
@@ -26,15 +27,17 @@ demo: .venv/.ready
 	$(BIN)/keyness demo --report demo-report.html
 
 lint: .venv/.ready
-	$(BIN)/python -m compileall -q spacy_keyness
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-# The workers fill the cores, so BLAS's own threads would only spin. Files go in order, so the slow ones start early.
-test: lint .venv/.languages
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+test: lint pytest
+
+# The workers fill the cores, so libraries' own threads would only spin. Files go in order, so the slow ones start early.
+pytest: .venv/.languages
+	$(BIN)/python -m compileall -q spacy_keyness
+	OPENBLAS_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 benchmark: .venv/peers/.ready
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from importlib.util import find_spec
@@ -15,6 +16,15 @@ QUIET_BROWSER = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+# As the command does. With spaCy loaded, each full collection takes long.
+gc.set_threshold(200_000, 50, 50)
+
+
+def pytest_collection_modifyitems(items):
+    """The slow folders first, so that no worker ends alone."""
+    slow = ("commands", "app", "pictures", "stats", "annotate", "core", "component", "phrases")
+    items.sort(key=lambda item: item.path.parent.name not in slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

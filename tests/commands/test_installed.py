@@ -30,7 +30,7 @@ def test_it_runs_when_installed_outside_the_checkout(route, speeches, tmp_path):
 
     assert python("-c", "import spacy_keyness; print(spacy_keyness.__file__)").startswith(str(site))
     assert (site / "spacy_keyness" / "py.typed").exists()
-    sides = speeches / "republican", speeches / "democratic"
+    sides = [next(speeches.glob(f"*/{year}*")) for year in (2003, 2013)]
     (keyness,) = site.glob("*/keyness.exe" if os.name == "nt" else "bin/keyness")
     assert "Saddam Hussein" in python(keyness, "keywords", *sides)
     python(keyness, "report", *sides, "-o", "report.html")
