@@ -13,7 +13,7 @@ from spacy_keyness.annotate.fast.chunks import Chunks, Tokenized, renumber
 from spacy_keyness.annotate.fast.splitting import Splitter, text_of
 from spacy_keyness.text.tokens import BOUNDARY_TYPES, PARAGRAPH_END, Tokens
 
-MAX_REMEMBERED = 1_000_000
+MAX_REMEMBERED = 400_000
 """With more entries than this in its tables, an annotator starts the next task afresh."""
 
 
