@@ -1,26 +1,19 @@
 """The sheets of a workbook, from a library that a damaged file can crash."""
 
-import pickle
+import faulthandler
 import re
-import subprocess
-import sys
 import zipfile
 from io import BytesIO
 
 import polars as pl
 
+from spacy_keyness.children import Child, Receive, Send
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File, office_package, unzipping
 
 MAX_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 _MOST_SECONDS = 60
-_PROGRAM = f"""
-import pickle, sys
-sys.path[:] = sys.argv[1:]
-from {__name__} import _sheets
-pickle.dump(_sheets(sys.stdin.buffer.read()), sys.stdout.buffer)
-"""
 
 
 def sheets_of(file: File) -> dict[str, pl.DataFrame]:
@@ -33,20 +26,25 @@ def sheets_of(file: File) -> dict[str, pl.DataFrame]:
             _check_extent(package, file.label)
             return _sheets(package.getvalue())
         # A damaged .xls makes the library print a panic, or ask for terabytes and end the process.
-        command = [sys.executable, "-P", "-c", _PROGRAM, *map(str, sys.path)]
-        done = subprocess.run(
-            command, input=package.getvalue(), capture_output=True, timeout=_MOST_SECONDS
-        )
-        done.check_returncode()
-        return pickle.loads(done.stdout)
+        child = Child(_send_sheets)
+        try:
+            child.send(package.getvalue())
+            return child.receive()
+        finally:
+            child.kill()
     except BaseException as error:
         is_panic = type(error).__name__ == "PanicException"  # which cannot be imported
-        if is_panic or isinstance(error, fastexcel.FastExcelError | subprocess.SubprocessError):
+        if is_panic or isinstance(error, fastexcel.FastExcelError | EOFError):
             raise InputError(
                 f"{file.label} is damaged, has a password or is no workbook. "
                 "Save it again as .xlsx."
             ) from None
         raise
+
+
+def _send_sheets(receive: Receive, send: Send) -> None:
+    faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True)  # It needs no lock of Python's.
+    send(_sheets(receive()))
 
 
 def _sheets(data: bytes) -> dict[str, pl.DataFrame]:
