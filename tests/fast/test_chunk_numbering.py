@@ -15,7 +15,7 @@ def test_any_chunks_get_a_dictionarys_numbers(monkeypatch):
         "😀",
     ]
     words = [stem + ending for stem in stems for ending in ("", "a", "b", "\0", "\n", "ab", "é")]
-    numbering = chunks.ChunkNumbering(lambda chunk: own.setdefault(chunk, len(own)))
+    numbering = chunks.ChunkNumbering(lambda new: [own.setdefault(it, len(own)) for it in new])
     for size in (2_000, 5, 2_000, 2_000):
         drawn = rng.choices(words, k=size)
         expected = [plain.setdefault(word, len(plain)) for word in drawn]

@@ -1,16 +1,17 @@
 """Text to word numbers, with each distinct chunk between spaces tokenised once."""
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
+from itertools import chain, filterfalse, repeat
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.annotate.fast.splitting import Splitter, Word, text_of
-from spacy_keyness.arrays import take_stretches
+from spacy_keyness.annotate.fast.splitting import Splitter, Word
+from spacy_keyness.arrays import Ints, Mask, offsets_of, take_stretches
 from spacy_keyness.text.tokens import PARAGRAPH_END
 
 # Text is split a little at a time, so that the strings stay in the processor's cache.
@@ -25,23 +26,28 @@ Key = TypeVar("Key")
 
 
 class Numbering(dict[Key, int]):
-    """A dictionary that asks a function for the number of a key it has not seen."""
+    """A dictionary that asks a function for the numbers of the keys it has not seen."""
 
-    def __init__(self, number: Callable[[Key], int]) -> None:
+    def __init__(self, number: Callable[[list[Key]], Iterable[int]]) -> None:
         self._number = number
 
-    def __missing__(self, key: Key) -> int:
-        number = self[key] = self._number(key)
-        return number
-
     def of(self, keys: Sequence[Key]) -> NDArray[np.int32]:
+        if new := list(dict.fromkeys(filterfalse(self.__contains__, keys))):
+            self.update(zip(new, self._number(new), strict=True))
         return np.fromiter(map(self.__getitem__, keys), np.int32, len(keys))
+
+
+def appended(table: list[Key], new: Iterable[Key]) -> range:
+    """The places that these get at the end of the table."""
+    before = len(table)
+    table += new
+    return range(before, len(table))
 
 
 class ChunkNumbering(Numbering[str]):
     """Short chunks that were met lately are known by their bytes, with no string made of them."""
 
-    def __init__(self, number: Callable[[str], int]) -> None:
+    def __init__(self, number: Callable[[list[str]], Iterable[int]]) -> None:
         super().__init__(number)
         self._lately = np.zeros((1 << _SLOT_BITS, 3), np.uint64)
         """The two halves of a chunk's 16 bytes, its space among them, and one above its number."""
@@ -86,20 +92,15 @@ class Chunks:
     def __init__(self, splitter: Splitter) -> None:
         self._splitter = splitter
         self.words: list[Word] = [""]
-        self._word_numbers: dict[Word, int] = {"": PARAGRAPH_END}
+        self._word_numbers = Numbering(partial(appended, self.words))
         self._unsplit: dict[str, None] = {}
-        self._chunks = ChunkNumbering(self._add_chunk)
+        self._chunks = ChunkNumbering(self._add_chunks)
         self._chunks["\n"] = _PARAGRAPH_CHUNK
+        self._linked = Numbering(self._add_linked)
         self._chunk_texts = ["\n"]
         self._codes = array("i", [PARAGRAPH_END])
         self._bounds = array("i", [0, 1])
-
         # A chunk's outer tokens tell whether a special case could reach into the next chunk.
-        edges = sorted({text for pair in splitter.neighbours for text in pair})
-        self._edge_numbers = {text: number for number, text in enumerate(edges, 1)}
-        self._joins = np.zeros((len(edges) + 1, len(edges) + 1), np.bool_)
-        for left, right in splitter.neighbours:
-            self._joins[self._edge_numbers[left], self._edge_numbers[right]] = True
         self._heads = array("i", [0])
         self._tails = array("i", [0])
 
@@ -131,29 +132,49 @@ class Chunks:
         """Treat chunks that a special case may link as one chunk, spaces and all."""
         tails = np.array(self._tails, np.int32)[chunks[:-1]]
         links = np.flatnonzero(tails)
-        links = links[self._joins[tails[links], np.array(self._heads)[chunks[links + 1]]]]
+        links = links[self._splitter.joins[tails[links], np.array(self._heads)[chunks[links + 1]]]]
         if not len(links):
             return chunks
         firsts = links[np.diff(links, prepend=-2) > 1]
         ends = links[np.diff(links, append=len(chunks) + 1) > 1] + 2
-        for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
-            linked = map(self._chunk_texts.__getitem__, chunks[first:end].tolist())
-            chunks[first] = self._chunks[" ".join(linked)]
+        runs = (chunks[first:end].tolist() for first, end in zip(firsts, ends, strict=True))
+        linked = [" ".join(map(self._chunk_texts.__getitem__, run)) for run in runs]
+        chunks[firsts] = self._linked.of(linked)
         return np.delete(chunks, links + 1)
 
-    def _add_chunk(self, chunk: str) -> int:
-        splitter, words, codes = self._splitter, self.words, self._codes
-        parts = list(map(splitter.first_pass, chunk.split(" "), repeat(self._unsplit)))
-        for word, space in zip(*splitter.second_pass(parts), strict=True):
-            number = self._word_numbers.setdefault(word, len(words))
-            if number == len(words):
-                words.append(word)
-            codes.append(2 * number + space)
-        self._bounds.append(len(codes))
-        self._heads.append(self._edge_numbers.get(text_of(parts[0][0]), 0))
-        self._tails.append(self._edge_numbers.get(text_of(parts[-1][-1]), 0))
-        self._chunk_texts.append(chunk)
-        return len(self._chunk_texts) - 1
+    def _add_chunks(self, chunks: list[str]) -> range:
+        splitter = self._splitter
+        parts = list(map(splitter.first_pass, chunks, repeat(self._unsplit)))
+        edges, offsets = splitter.edges_of(chain.from_iterable(parts)), _offsets(parts)
+        # The second pass is for the few chunks in which it may find something.
+        is_special = splitter.joins[edges, np.roll(edges, -1)]
+        is_special[offsets[1:] - 1] = False
+        is_special |= splitter.is_phrase[edges]
+        for number in np.flatnonzero(np.logical_or.reduceat(is_special, offsets[:-1])).tolist():
+            parts[number], _ = splitter.second_pass([parts[number]])
+        spaces = np.zeros(sum(map(len, parts)), np.bool_)
+        spaces[_offsets(parts)[1:] - 1] = True
+        return self._add(chunks, parts, spaces, edges[[offsets[:-1], offsets[1:] - 1]])
+
+    def _add_linked(self, chunks: list[str]) -> range:
+        split = partial(self._splitter.first_pass, known=self._unsplit)
+        passes = (self._splitter.second_pass([*map(split, it.split(" "))]) for it in chunks)
+        parts, spaces = zip(*passes, strict=True)
+        return self._add(chunks, parts, np.concatenate(spaces), np.zeros((2, len(chunks)), int))
+
+    def _add(
+        self, chunks: list[str], parts: Sequence[list[Word]], spaces: Mask, edges: Ints
+    ) -> range:
+        self._bounds.extend((len(self._codes) + _offsets(parts)[1:]).tolist())
+        numbers = self._word_numbers.of(list(chain.from_iterable(parts)))
+        self._codes.extend((2 * numbers + spaces).tolist())
+        self._heads.extend(edges[0].tolist())
+        self._tails.extend(edges[1].tolist())
+        return appended(self._chunk_texts, chunks)
+
+
+def _offsets(parts: Sequence[Sized]) -> NDArray[np.int64]:
+    return offsets_of(np.fromiter(map(len, parts), np.int64, len(parts)))
 
 
 def renumber(numbers: NDArray[np.int32], reserved: int) -> tuple[list[int], NDArray[np.uint32]]:

@@ -17,7 +17,7 @@ BLOCK = 1_200
 """Rows in one pass through the network: few enough to stay in the processor's cache."""
 SPAN = 200_000
 """The most tokens whose new words are embedded together."""
-TABLE_ROWS = 40_000
+TABLE_ROWS = 20_000
 """Words in the table, at about 4 kB each. Those unused for longest make room for new ones."""
 
 EMBEDDED_AT_ONCE = 256

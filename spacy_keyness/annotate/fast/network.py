@@ -53,20 +53,21 @@ def _by_piece(layer: Maxout) -> tuple[Floats, Floats]:
     return layer.weights.swapaxes(0, 1).reshape(layer.bias.size, -1), layer.bias.T.ravel()
 
 
-def _taps(layer: Maxout) -> Floats:
+def _taps(layer: Maxout, shift: Floats) -> Floats:
     """A matrix for the token before, the token itself and the token after.
 
-    The bias is the weight of an extra channel that is always 1.
+    The bias is the weight of an extra channel that is always 1. It adds the `shift` that the
+    layer's input lacks.
     """
     weights, bias = _by_piece(layer)
     taps = np.zeros((3, len(weights), len(layer.gain) + 1))
     taps[:, :, :-1] = weights.reshape(len(weights), 3, -1).swapaxes(0, 1)
-    taps[1, :, -1] = bias
+    taps[1, :, -1] = bias + (taps[:, :, :-1] @ shift).sum(axis=0)
     return taps
 
 
-def maxout(pieces: Floats) -> Floats:
-    best = np.maximum(pieces[0], pieces[-1])
+def maxout(pieces: Floats, out: Floats | None = None) -> Floats:
+    best = np.maximum(pieces[0], pieces[-1], out=out)
     for piece in pieces[1:-1]:
         np.maximum(best, piece, out=best)
     return best
@@ -90,14 +91,21 @@ class Network:
         self.width = len(weights.mix.gain)
         self.reach = len(weights.convolutions)
         """How many tokens on each side bear on a token's labels."""
-        first, *others = map(_taps, weights.convolutions)
+        # The layer norms' shifts are the same for every token, so they go into later biases.
+        shifts = [np.zeros(self.width), *(layer.shift for layer in weights.convolutions)]
+        *shifts, shift = np.cumsum(shifts, axis=0)
+        first, *others = map(_taps, weights.convolutions, shifts)
+        self._shift = shift.astype(dtype)
         self._mix = [part.astype(dtype) for part in _by_piece(weights.mix)]
         self._first_taps = first.swapaxes(1, 2).astype(dtype, order="C")
         self._kernels = [np.tensordot(_powers(3), taps, 1).astype(dtype) for taps in others]
         self._to_points = np.linalg.inv(_powers(_TILE + 2)).T.astype(dtype, order="C")
         self._from_points = _powers(_TILE).T.astype(dtype, order="C")
         self._mean = np.full((1, self.width), 1 / self.width, dtype)
-        self._heads = [np.column_stack(head).astype(dtype) for head in weights.heads]
+        self._heads = [
+            np.column_stack([matrix, bias + matrix @ shift]).astype(dtype)
+            for matrix, bias in weights.heads
+        ]
 
     def new_table(self, rows: int) -> WordTable:
         """A table whose row 0 is the zero vector that pads texts."""
@@ -112,7 +120,7 @@ class Network:
         pieces += bias[:, None]
         best = maxout(pieces.reshape(-1, 1, self.width, len(rows)))
         vectors = np.ones((len(rows), self.width + 1), self._dtype)
-        vectors[:, :-1] = self._normalise(best, self._weights.mix)[0].T
+        vectors[:, :-1] = self._normalise(best, self._weights.mix)[0].T + self._weights.mix.shift
         table.vectors[rows] = vectors[:, :-1]
         for shares, tap in zip(table.shares, self._first_taps, strict=True):
             shares[rows] = vectors @ tap
@@ -138,7 +146,7 @@ class Network:
 
     def _by_token(self, state: Floats, rows: int) -> Floats:
         vectors = state[:, :-1].transpose(2, 0, 1).reshape(-1, self.width)
-        return vectors[self.reach : rows - self.reach]
+        return vectors[self.reach : rows - self.reach] + self._shift
 
     def _encode(self, table: WordTable, rows: Rows) -> Floats:
         state = self._first_layer(table, rows)
@@ -151,10 +159,8 @@ class Network:
         tiles = -(-len(rows) // _TILE)
         padded = np.zeros(tiles * _TILE + 2, np.intp)
         padded[1 : len(rows) + 1] = rows
-        state = np.zeros((_TILE + 2, self.width + 1, tiles), self._dtype)
-        state[:, -1] = 1
-        best = np.empty((_TILE, self.width, tiles), self._dtype)
         by_place = padded.take(np.add.outer(np.arange(_TILE + 2), _TILE * np.arange(tiles)))
+        best = np.empty((_TILE, tiles, self.width), self._dtype)
         # A long block goes a place at a time, to stay in the cache. A short one saves the calls.
         step = 1 if tiles > _FEW_TILES else _TILE
         for place in range(0, _TILE, step):
@@ -163,9 +169,13 @@ class Network:
             pieces += table.shares[1].take(itself, axis=0)
             pieces += table.shares[2].take(after, axis=0)
             pieces = pieces.reshape(step, tiles, -1, self.width).transpose(2, 0, 1, 3)
-            best[place : place + step] = maxout(pieces).swapaxes(1, 2)
-            state[place + 1 :][:step, :-1] = table.vectors.take(itself, axis=0).swapaxes(1, 2)
-        state[1:-1, :-1] += self._normalise(best, self._weights.convolutions[0])
+            maxout(pieces, best[place : place + step])
+        self._normalise(best.swapaxes(1, 2), self._weights.convolutions[0])
+        best += table.vectors.take(by_place[1:-1], axis=0)
+        state = np.empty((_TILE + 2, self.width + 1, tiles), self._dtype)
+        state[1:-1, :-1] = best.swapaxes(1, 2)
+        state[0, :, 0] = state[-1, :, -1] = 0
+        state[:, -1] = 1
         return state
 
     def _convolve(self, state: Floats, kernel: Floats) -> Floats:
@@ -173,16 +183,16 @@ class Network:
         state[0, :, 1:] = state[-2, :, :-1]
         state[-1, :, :-1] = state[1, :, 1:]
         values = (self._to_points @ state.reshape(points, -1)).reshape(state.shape)
-        pieces = self._from_points @ (kernel @ values).reshape(points, -1)
-        return maxout(pieces.reshape(_TILE, -1, self.width, tiles).swapaxes(0, 1))
+        # A piece at a time, since BLAS has quicker ways for products as small as that.
+        by_piece = (kernel @ values).reshape(points, -1, self.width * tiles).swapaxes(0, 1)
+        return maxout(self._from_points @ by_piece).reshape(_TILE, self.width, tiles)
 
     def _normalise(self, values: Floats, layer: Maxout) -> Floats:
-        """Layer norm, in place, over the second of three axes."""
+        """Layer norm without its shift, in place, over the second of three axes."""
         values -= self._mean @ values
         variance = np.einsum("pct,pct->pt", values, values) / self.width
         values *= (1 / np.sqrt(variance + _EPSILON))[:, None]
         values *= layer.gain[:, None]
-        values += layer.shift[:, None]
         return values
 
     def _pick(self, vectors: Floats) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:

@@ -4,9 +4,11 @@ spaCy's own loop makes a lexeme for every new word, which costs more than the ru
 freed, and it does not show where a special case could reach across a space.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, pairwise, repeat
 
+import numpy as np
+from numpy.typing import NDArray
 from spacy.attrs import NORM, ORTH, intify_attrs
 from spacy.tokenizer import Tokenizer
 
@@ -47,9 +49,23 @@ class Splitter:
         self._phrase_sizes: dict[str, set[int]] = {}
         for phrase in self._phrases:
             self._phrase_sizes.setdefault(phrase[0], set()).add(len(phrase))
-        self._single_phrases = {phrase[0] for phrase in self._phrases if len(phrase) == 1}
-        self.neighbours = {pair for phrase in self._phrases for pair in pairwise(phrase)}
-        """Texts of two tokens that stand side by side in some special case."""
+
+        texts = sorted({text for phrase in self._phrases for text in phrase})
+        self._edges: dict[Word, int] = {text: number for number, text in enumerate(texts, 1)}
+        for word in chain.from_iterable(self.specials.values()):
+            self._edges[word] = self._edges.get(text_of(word), 0)
+        self.is_phrase = np.zeros(len(texts) + 1, np.bool_)
+        """By `edges_of`: the tokens that are a special case alone."""
+        self.joins = np.zeros((len(texts) + 1, len(texts) + 1), np.bool_)
+        """By `edges_of`: the pairs of tokens that stand side by side in a special case."""
+        for phrase in self._phrases:
+            self.is_phrase[self._edges[phrase[0]]] |= len(phrase) == 1
+            for left, right in pairwise(phrase):
+                self.joins[self._edges[left], self._edges[right]] = True
+
+    def edges_of(self, words: Iterable[Word]) -> NDArray[np.intp]:
+        """A number for each word that is in some special case, and 0 for the others."""
+        return np.fromiter(map(self._edges.get, words, repeat(0)), np.intp)
 
     def first_pass(self, chunk: str, known: dict[str, None]) -> list[Word]:
         """Split off affixes. `known` gathers the strings that this pass leaves whole."""
@@ -64,8 +80,6 @@ class Splitter:
             spaces += [False] * len(chunk)
             spaces[-1] = True
         texts = list(map(text_of, words))
-        if self._single_phrases.isdisjoint(texts) and self.neighbours.isdisjoint(pairwise(texts)):
-            return words, spaces
         new_words: list[Word] = []
         new_spaces: list[bool] = []
         done = 0

@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import partial
+from itertools import starmap
 from math import prod
 from typing import Any
 
@@ -92,10 +94,10 @@ class WordTypes:
         self._types: list[TokenType] = list(BOUNDARY_TYPES)
         self._keys = array("q", [0] * len(BOUNDARY_TYPES))
         self._matched = array("Q", [0] * len(BOUNDARY_TYPES))
-        self._plain = Numbering(self._add)
+        self._plain: Numbering[int] = Numbering(partial(map, self._add))
         self._plain[0] = PARAGRAPH_END
         self._in_phrase: Numbering[tuple[int, tuple[int, ...]]] = Numbering(
-            lambda entry: self._add(*entry)
+            partial(starmap, self._add)
         )
 
     def __len__(self) -> int:
@@ -116,8 +118,9 @@ class WordTypes:
         """Types and ids for whole paragraphs, after the rules that span several tokens."""
         if self._steps.ruler:
             matched = np.array(self._matched, np.uint64)[numbers]
-            for place, rules in self._steps.ruler.find_phrases(matched).items():
-                numbers[place] = self._in_phrase[self._keys[numbers[place]], rules]
+            rules_at = self._steps.ruler.find_phrases(matched)
+            keys = [(self._keys[numbers[place]], rules) for place, rules in rules_at.items()]
+            numbers[list(rules_at)] = self._in_phrase.of(keys)
         used, ids = renumber(numbers, len(BOUNDARY_TYPES))
         return [self._types[number] for number in used], ids
 
