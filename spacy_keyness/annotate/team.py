@@ -6,10 +6,11 @@ batch is also tagged while this process reads, mends and stores.
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +35,8 @@ class _Task(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    tasks: list[int]
-    """The numbers that they have among the workers."""
+    tasks: list[tuple[Future, int]]
+    """Each with its number of characters."""
     pieces: list[int]
     """How many texts of those tasks make up each document."""
 
@@ -56,18 +57,19 @@ class Team:
         self._workers.close()
 
     def annotate(self, batches: Iterable[Sequence[str]]) -> Iterator[Tokens]:
-        """Each batch's documents. Two batches are read ahead."""
+        """Each batch's documents. The next batch is read, and under way, before one is given."""
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
-            hired_for = chain(map(self._hire_for, batches), [()])
-            given = (self._give(texts, not following) for texts, following in pairwise(hired_for))
+            hired_for = map(self._hire_for, batches)
+            # Workers that start before this process loads the pipeline are ready when it is.
+            in_sight = list(islice(hired_for, 0 if self._annotator else 2))
+            given = map(self._give, chain(in_sight, hired_for))
             for batch, _ in pairwise(chain(given, [None])):
                 assert batch is not None
                 yield self._gather(batch)
             on_failure.pop_all()
 
     def _hire_for(self, texts: Sequence[str]) -> Sequence[str]:
-        """Workers that start now load the pipeline while this process does."""
         self._characters_given += sum(map(len, texts))
         self._hire()
         return texts
@@ -83,25 +85,24 @@ class Team:
         processes = min(self._jobs, MOST_THREADED_PROCESSES) if is_threaded else self._jobs
         self._workers.grow(min(int(seconds / SECONDS_THAT_REPAY_A_WORKER), processes - 1))
 
-    def _give(self, texts: Sequence[str], is_last: bool) -> _Batch:
+    def _give(self, texts: Sequence[str]) -> _Batch:
         if not texts:
             return _Batch([], [])
         self._annotator = self._annotator or self._pipeline.open()
         processes = len(self._workers) + 1
-        sizes = _sizes(sum(map(len, texts)), self._annotator.task_size, processes * is_last)
+        sizes = _sizes(sum(map(len, texts)), self._annotator.task_size, processes)
         tasks, pieces = _cut(texts, sizes)
         self._advance(sum(pieces) - len(pieces))  # the line breaks at the cuts
         threads = -(-self._jobs // processes)
-        numbers = [
-            self._workers.submit(_Task(task, threads), partial(self._advance, sum(map(len, task))))
-            for task in tasks
-        ]
-        return _Batch(numbers, pieces)
+        futures = [self._workers.submit(_Task(task, threads)) for task in tasks]
+        return _Batch([*zip(futures, (sum(map(len, it)) for it in tasks), strict=True)], pieces)
 
     def _gather(self, batch: _Batch) -> Tokens:
-        tokens = Tokens.concatenate(
-            [self._workers.result(it, self._tag_here) for it in batch.tasks]
-        )
+        parts = []
+        for future, characters in batch.tasks:
+            parts.append(self._workers.result(future, self._tag_here))
+            self._advance(characters)
+        tokens = Tokens.concatenate(parts)
         offsets = offsets_of(np.array(batch.pieces, np.int64))
         return replace(tokens, lengths=sum_stretches(tokens.lengths, offsets))
 
@@ -123,11 +124,10 @@ def _tag(annotator: Annotator, task: _Task) -> Tokens:
     return annotator.annotate(*task)
 
 
-def _sizes(left: int, usual: int, ending_together: int) -> Iterator[int]:
-    """The last tasks of several processes shrink, so that none waits long for another."""
+def _sizes(left: int, usual: int, processes: int) -> Iterator[int]:
+    """A batch's last tasks shrink, so that no process waits long for another."""
     while True:
-        share = left // (2 * ending_together) if ending_together > 1 else usual
-        yield (size := max(min(share, usual), usual // 6))
+        yield (size := max(min(-(-left // processes), usual), usual // 6))
         left -= size
 
 

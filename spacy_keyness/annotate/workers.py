@@ -1,47 +1,25 @@
-"""Processes that share a list of tasks with the one that started them.
+"""Processes that share a list of tasks with the one that started them."""
 
-They are fresh interpreters on a pair of pipes, where multiprocessing would import the user's
-script again, refuse to start inside a Dask worker, and leave processes behind a killed parent.
-"""
-
+import gc
 import os
-import pickle
-import subprocess
-import sys
 import threading
 import weakref
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import IO, Any
+from typing import Any
 
+from spacy_keyness.children import Child, Receive, Send
 from spacy_keyness.errors import InputError, KeynessError
 
 Work = Callable[[Any], Any]
+_Tasks = SimpleQueue[tuple[Any, Future] | None]
 
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-# Replies get a descriptor of their own first, so that nothing a library prints can mix with them.
-# So do requests: on Windows, loading a library can hang while a thread reads standard input.
-# Ctrl-C is for the parent to act on: in a notebook it must not cost the idle workers.
-_PROGRAM = f"""
-import gc, os, signal, sys
-gc.set_threshold(200_000, 50, 50)
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-requests = os.fdopen(os.dup(0), "rb")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-replies = os.fdopen(os.dup(1), "wb")
-os.dup2(2, 1)
-sys.path[:] = sys.argv[1:]
-from {__name__} import serve
-try:
-    serve(requests, replies)
-finally:
-    os._exit(1)
-"""
 # With a pipe that holds a whole reply, a worker need not wait for its busy parent to read.
 _PIPE_BYTES = 1 << 20
 _DIED = "A tagging process was killed, most likely for lack of memory. Try again with fewer --jobs."
@@ -56,119 +34,78 @@ class Workers:
         self._renew()
 
     def __len__(self) -> int:
-        return len(self._processes)
+        return len(self._children)
 
     def grow(self, least: int) -> None:
         """Have at least so many processes. Each takes tasks as soon as it is ready."""
-        while len(self._processes) < least:
-            process = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                pipesize=_PIPE_BYTES,
-                cwd=self._folder,
-                env=os.environ | _ONE_THREAD,
-            )
-            self._processes.append(process)
-            arguments = (process, self._start, self._tasks, self._results)
+        while len(self._children) < least:
+            settings = os.environ | _ONE_THREAD
+            child = Child(_serve, pipesize=_PIPE_BYTES, cwd=self._folder, env=settings)
+            self._children.append(child)
+            arguments = child, self._start, self._tasks
             threading.Thread(target=_feed, args=arguments, daemon=True).start()
 
-    def submit(self, task: Any, when_done: Callable[[], object] = lambda: None) -> int:
-        self._tasks.put((number := next(self._numbers), task))
-        self._when_done[number] = when_done
-        return number
+    def submit(self, task: Any) -> Future:
+        self._tasks.put((task, future := Future[Any]()))
+        return future
 
-    def result(self, number: int, work_here: Work) -> Any:
+    def result(self, future: Future, work_here: Work) -> Any:
         """Until that task is done, this process takes tasks too."""
         try:
-            while number not in self._done:
-                done, result = self._next_result(work_here)
-                if isinstance(result, KeynessError):
-                    raise result
-                self._done[done] = result
-                self._when_done.pop(done)()
+            while not future.done() and (taken := self._take()):
+                taken[1].set_result(work_here(taken[0]))
+            if isinstance(result := future.result(), KeynessError):
+                raise result
         except BaseException:
             self.close()
             raise
-        return self._done.pop(number)
+        return result
 
     def close(self) -> None:
         self._stop()
         self._renew()
 
     def _renew(self) -> None:
-        # New queues, so that nothing left from an interrupted call can reach the next.
-        self._processes: list[subprocess.Popen[bytes]] = []
-        self._tasks: SimpleQueue[Any] = SimpleQueue()
-        self._results: SimpleQueue[Any] = SimpleQueue()
-        self._numbers = count()
-        self._done: dict[int, Any] = {}
-        self._when_done: dict[int, Callable[[], object]] = {}
-        self._stop = weakref.finalize(self, _stop, self._processes, self._tasks)
+        # A new queue, so that nothing left from an interrupted call can reach the next.
+        self._children: list[Child] = []
+        self._tasks = _Tasks()
+        self._stop = weakref.finalize(self, _stop, self._children, self._tasks)
 
-    def _next_result(self, work_here: Work) -> tuple[int, Any]:
+    def _take(self) -> tuple[Any, Future] | None:
         with suppress(Empty):
-            return self._results.get_nowait()
-        try:
-            number, task = self._tasks.get_nowait()
-        except Empty:
-            return self._results.get()
-        return number, work_here(task)
+            return self._tasks.get_nowait()
+        return None
 
 
-def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    """A worker's life, which ends as soon as its parent's does."""
-    received: SimpleQueue[Any] = SimpleQueue()
-
-    def receive() -> None:
-        try:
-            while True:
-                received.put(pickle.load(requests))
-        finally:
-            os._exit(0)
-
-    threading.Thread(target=receive, daemon=True).start()
-    work = received.get()()
-    _send(replies, "ready")
+def _serve(receive: Receive, send: Send) -> None:
+    # Imports and tables of words make many objects and no garbage.
+    gc.set_threshold(200_000, 50, 50)
+    work = receive()()
+    send("ready")
     while True:
-        task = received.get()
+        task = receive()
         try:
-            _send(replies, work(task))
+            send(work(task))
         except KeynessError as error:
-            _send(replies, error)
+            send(error)
 
 
-def _feed(
-    process: subprocess.Popen[bytes],
-    start: Callable[[], Work],
-    tasks: SimpleQueue[Any],
-    results: SimpleQueue[Any],
-) -> None:
-    assert process.stdin and process.stdout
-    numbered = None
+def _feed(child: Child, start: Callable[[], Work], tasks: _Tasks) -> None:
+    taken = None
     try:
-        with process.stdin as requests, process.stdout as replies:
-            _send(requests, start)
-            pickle.load(replies)
-            while numbered := tasks.get():
-                _send(requests, numbered[1])
-                results.put((numbered[0], pickle.load(replies)))
+        child.send(start)
+        child.receive()
+        while taken := tasks.get():
+            child.send(taken[0])
+            taken[1].set_result(child.receive())
     except Exception:
         # One that cannot start, as when a component is defined in the user's script, has taken
         # no task, and the others do its share.
-        if numbered:
-            results.put((numbered[0], InputError(_DIED)))
+        if taken:
+            taken[1].set_result(InputError(_DIED))
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-    pipe.flush()
-
-
-def _stop(processes: list[subprocess.Popen[bytes]], tasks: SimpleQueue[Any]) -> None:
-    for process in processes:
-        process.kill()
+def _stop(children: list[Child], tasks: _Tasks) -> None:
+    for child in children:
         tasks.put(None)
-    for process in processes:
-        process.wait()
+        child.kill()

@@ -77,7 +77,7 @@ def slowly(task):
 
 
 def results(workers, work_here, tasks):
-    return [workers.result(number, work_here) for number in list(map(workers.submit, tasks))]
+    return [workers.result(task, work_here) for task in list(map(workers.submit, tasks))]
 
 
 def workers_running(source):
@@ -115,8 +115,8 @@ import functools, time
 from spacy_keyness.annotate.workers import Workers
 workers = Workers(functools.partial(eval, "lambda task: __import__('os').getpid()", {}))
 workers.grow(1)
-for number in list(map(workers.submit, [0.02] * 3000)):
-    if pid := workers.result(number, time.sleep):
+for task in list(map(workers.submit, [0.02] * 3000)):
+    if pid := workers.result(task, time.sleep):
         print(pid, flush=True)
         time.sleep(60)
 """)
