@@ -34,11 +34,14 @@ def csv_text(table: pl.DataFrame, separator: str = ",") -> str:
     return guarded.write_csv(separator=separator)
 
 
+def finite_table(table: pl.DataFrame) -> pl.DataFrame:
+    """Strict JSON has no infinity, so such a score is null."""
+    return table.with_columns(pl.when(cs.float().is_finite()).then(cs.float()).name.keep())
+
+
 def json_text(table: pl.DataFrame, meta: Mapping[str, Any]) -> str:
-    """Strict JSON, which has no infinity: such a score is null."""
-    finite = table.with_columns(pl.when(cs.float().is_finite()).then(cs.float()).name.keep())
     about = json.dumps(_finite(meta), ensure_ascii=False, allow_nan=False)
-    text = f'{{"meta": {about}, "rows": {finite.write_json()}}}\n'
+    text = f'{{"meta": {about}, "rows": {finite_table(table).write_json()}}}\n'
     return _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

@@ -9,13 +9,13 @@ import polars as pl
 
 from spacy_keyness.analyses.keywords.analysis import KeywordsMeta
 from spacy_keyness.analyses.profile.analysis import ProfileMeta, profile
-from spacy_keyness.arrays import best_first
 from spacy_keyness.compare.comparison import Comparison
 from spacy_keyness.compare.sides import Contrast, Sides
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.periods import PERIODS, Timeline, timeline_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.names import public
 from spacy_keyness.output.result import Result
 from spacy_keyness.reporting.listings import listings_of
@@ -80,8 +80,7 @@ def shown_sides(sides: Sides, *, against_each_other: bool) -> tuple[Sides, dict[
         contrasts = [Contrast(contrasts[0].target, contrasts[1].target)]
         sides = replace(sides, are_groups=False)
     elif len(contrasts) > MOST_GROUPS:
-        words = np.array([sides.size_of(target)[0] for target, _ in contrasts])
-        contrasts = [contrasts[number] for number in np.sort(best_first(words, MOST_GROUPS))]
+        contrasts = largest(contrasts, MOST_GROUPS, lambda it: sides.size_of(it.target)[0] or 0)
     names = [public(target.name) for target, _ in contrasts] + [public(contrasts[0].reference.name)]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]

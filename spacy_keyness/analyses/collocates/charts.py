@@ -21,6 +21,7 @@ from spacy_keyness.output.charts.figure import (
 from spacy_keyness.output.charts.labels import label, labels
 from spacy_keyness.output.charts.style import FONT_SIZE, INK, MOST_GROUPS, axis, data
 from spacy_keyness.output.columns import shown_terms
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.phrasing import not_significant
 from spacy_keyness.output.result import Result
 from spacy_keyness.stats.association import ASSOCIATIONS
@@ -71,11 +72,10 @@ def _positions(result: Result[CollocatesMeta]) -> Chart:
 
 def _groups(result: Result[CollocatesMeta]) -> Chart:
     meta = result.meta
-    groups = sorted(meta["groups"], key=lambda group: -group["hits"])[:MOST_GROUPS]
-    kept = {group["group"] for group in groups}
-    rows = result.table.filter(pl.col("group").is_in(list(kept)))
+    groups = largest(meta["groups"], MOST_GROUPS, lambda it: it["hits"])
+    names = [group["group"] for group in groups]
+    rows = result.table.filter(pl.col("group").is_in(names))
     domain, title = shared_domain([rows["score"]]), MEASURES[meta["measure"]].label
-    names = [group["group"] for group in meta["groups"] if group["group"] in kept]
     bars = partial(
         ranking, attr=meta["attr"], column="score", title=title, width=170, domain=domain
     )
@@ -85,8 +85,8 @@ def _groups(result: Result[CollocatesMeta]) -> Chart:
     ]
     notes = [f"Words that stand near the term more often than in {label(groups[0]['reference'])}."]
     notes += not_significant(rows, meta["settings"]["alpha"], "Grey")
-    if len(kept) < len(meta["groups"]):
-        notes.append(f"The {len(kept)} of {len(meta['groups']):,} groups that use it most.")
+    if len(names) < len(meta["groups"]):
+        notes.append(f"The {len(names)} of {len(meta['groups']):,} groups that use it most.")
     return titled(in_own_colours(side_by_side(panels, 4, 24)), _heading(result), notes)
 
 

@@ -117,7 +117,7 @@ def slot_name(offset: int) -> str:
 
 
 def top_collocates(
-    finder: TermFinder, search: Sought, terms: int, options: NeighbourOptions, window: int = 5
+    finder: TermFinder, search: Sought, terms: int, options: NeighbourOptions, window: int
 ) -> pl.DataFrame:
     """The best collocates of each of many distinct terms, in one search.
 

@@ -4,17 +4,16 @@ import polars as pl
 
 from spacy_keyness.analyses.collocates.analysis import CollocatesMeta, CompanyMeta
 from spacy_keyness.analyses.collocates.neighbours import slot_name
-from spacy_keyness.analyses.keywords.view import tests_used
+from spacy_keyness.analyses.company_view import company_footer, company_title
 from spacy_keyness.analyses.spelling_line import spelling_line
 from spacy_keyness.output.columns import (
     adjusted_columns,
     numbers,
-    strata_legend,
     term_column,
     tested_section,
     text_column,
 )
-from spacy_keyness.output.phrasing import control_lines, corpus_line, counted, not_significant
+from spacy_keyness.output.phrasing import control_lines, corpus_line, counted
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Column, Section, View
 from spacy_keyness.stats.association import ASSOCIATIONS
@@ -37,11 +36,8 @@ def view(result: Result[CollocatesMeta]) -> View:
     footer = ["usually: the commonest position (L1 is just to the left), and its share."]
     if "groups" in meta:
         sections = [_differences(rows, group, meta) for group in meta["groups"]]
-        footer += strata_legend(sections)
-        if any(group["test"] != "none" for group in meta["groups"]):
-            test = tests_used("documents", meta["settings"]["cluster_by"])
-            footer.append(f"q, the false discovery rate, comes from {test}.")
-        return View(heading, sections, footer + not_significant(rows, meta["settings"]["alpha"]))
+        footer += company_footer(rows, sections, meta["groups"], meta["settings"])
+        return View(heading, sections, footer)
     counts = numbers(rows, "count", "expected", "score", "left", "right", score=meta["measure"])
     columns = [*_words(rows, meta), *counts, _usually(rows), *numbers(rows, "sd")]
     footer.append("sd: the standard deviation of the position. It is low in a fixed phrase.")
@@ -50,12 +46,7 @@ def view(result: Result[CollocatesMeta]) -> View:
 
 
 def _differences(rows: pl.DataFrame, group: CompanyMeta, meta: CollocatesMeta) -> Section:
-    title = (
-        f"{'Less' if meta['settings']['under'] else 'More'} with {group['group']} "
-        f"({counted(group['hits'], 'hit')}) than {group['reference']}"
-    )
-    if group["significant"] is not None:
-        title += f": {group['significant']:,} of {group['candidates']:,} differ significantly"
+    title = company_title(group, counted(group["hits"], "hit"), under=meta["settings"]["under"])
     rows = rows.filter(group=group["group"])
     counts = numbers(rows, "count", "reference", "score", score=meta["measure"])
     counts += [*adjusted_columns(rows), *numbers(rows, "q")]

@@ -1,6 +1,5 @@
 """The charts of `freq`."""
 
-from heapq import nlargest
 from operator import itemgetter
 
 import polars as pl
@@ -19,6 +18,7 @@ from spacy_keyness.output.charts.figure import (
 from spacy_keyness.output.charts.labels import label
 from spacy_keyness.output.charts.scatter import Dimension, Plane
 from spacy_keyness.output.columns import shown_terms, split_tables
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.phrasing import largest_of, table_name
 from spacy_keyness.output.result import Result
 
@@ -30,11 +30,10 @@ def _tables(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame, str]]:
     """Each panel's title, rows and colour."""
     found = [(table_name(name), rows, TARGET) for name, rows in split_tables(result.table, "both")]
     if "groups" in result.meta:
-        largest = nlargest(_MOST_GROUPS, result.meta["groups"], itemgetter("words"))
-        groups = [group["group"] for group in result.meta["groups"] if group in largest]
+        shown = largest(result.meta["groups"], _MOST_GROUPS, itemgetter("words"))
         found = [
             (f"{name}: {label(group)}", rows.filter(group=group), colour)
-            for group, colour in group_colours(groups, result.meta).items()
+            for group, colour in group_colours([it["group"] for it in shown], result.meta).items()
             for name, rows, _ in found
         ]
     return [table for table in found if len(table[1])] or [("", result.table, TARGET)]

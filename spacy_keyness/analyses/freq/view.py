@@ -6,7 +6,7 @@ from spacy_keyness.analyses.freq.analysis import FreqMeta
 from spacy_keyness.analyses.prose.relations import relations_legend
 from spacy_keyness.analyses.prose.themes import makeup_section, themes_legend
 from spacy_keyness.output.columns import numbers, split_tables, term_column
-from spacy_keyness.output.phrasing import size_text, table_name, what_was_counted
+from spacy_keyness.output.phrasing import corpus_line, size_text, table_name, what_was_counted
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Section, View
 
@@ -46,4 +46,4 @@ def view(result: Result[FreqMeta]) -> View:
             makeup_section(f"What makes them up{whose}", rows["term"], rows["entries"])
             for whose, rows in _groups(result)
         ]
-    return View([meta["corpus"] + size_text(meta["words"], meta["docs"])], sections, footer)
+    return View([corpus_line(meta)], sections, footer)

@@ -22,6 +22,7 @@ from spacy_keyness.output.charts.figure import (
 from spacy_keyness.output.charts.labels import distinct_labels, label
 from spacy_keyness.output.charts.scatter import Dimension
 from spacy_keyness.output.charts.style import Size, axis, colour, data, log_axis
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
 
@@ -101,10 +102,8 @@ def _add(series: list[Points], name: str, key: str, profile: Profile, rows: Any)
 
 
 def _shown(result: Result[ProfileMeta]) -> list[Profile]:
-    """As many as there are colours: the largest, in their own order."""
-    profiles = result.meta["profiles"]
-    largest = sorted(range(len(profiles)), key=lambda number: -profiles[number]["tokens"])
-    return [profiles[number] for number in sorted(largest[: len(PALETTE)])]
+    """As many as there are colours."""
+    return largest(result.meta["profiles"], len(PALETTE), lambda it: it["tokens"])
 
 
 def curve_panel(

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from spacy_keyness.analyses.run import Run
 from spacy_keyness.analyses.sketch.options import SketchOptions
-from spacy_keyness.analyses.sketch.partners import (
-    MEASURE,
-)
+from spacy_keyness.analyses.sketch.partners import MEASURE
 from spacy_keyness.analyses.sketch.rows import Counts, Sketch
 from spacy_keyness.compare.controls import compared_sides
+from spacy_keyness.compare.reconcile import common_counting, text_pairs
 from spacy_keyness.compare.sides import Sides
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.options import takes
@@ -59,8 +58,6 @@ def _check(options: SketchOptions) -> None:
 
 
 def _sides(run: Run, options: SketchOptions) -> Sides:
-    from spacy_keyness.compare.reconcile import common_counting, text_pairs
-
     sides = compared_sides(run, options.corpus, options.reference, options)
     for listed in sides.contrasts[0].lists:
         raise InputError(f"A sketch needs texts, and {listed.name} is a list. Give a corpus.")

@@ -20,6 +20,7 @@ from spacy_keyness.output.charts.figure import (
 )
 from spacy_keyness.output.charts.labels import label
 from spacy_keyness.output.charts.style import MOST_GROUPS
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.phrasing import not_significant
 from spacy_keyness.output.result import Result
 from spacy_keyness.stats.association import ASSOCIATIONS
@@ -53,12 +54,10 @@ def _relations(result: Result[SketchMeta]) -> Chart:
     rows = result.table.with_columns(form=shown_partners(result.table))
     is_mixed = rows["pos"].n_unique() > 1
     parts = rows.partition_by("pos", "relation")
-    least = sorted((part["count"].sum() for part in parts), reverse=True)[:_MOST_RELATIONS]
     panels = [
         (label(part["relation"][0] + f",{as_pos(part['pos'][0])}" * is_mixed), part)
-        for part in parts
-        if part["count"].sum() >= least[-1]
-    ][:_MOST_RELATIONS]
+        for part in largest(parts, _MOST_RELATIONS, lambda it: int(it["count"].sum()))
+    ]
     notes = ["The strongest partners in each relation."]
     if len(panels) < len(parts):
         notes.append(f"The {len(panels)} commonest of {len(parts):,} relations.")
@@ -69,8 +68,7 @@ def _groups(result: Result[SketchMeta]) -> Chart:
     meta, rows = result.meta, result.table
     relations = pl.Series(marked_relations(rows, meta), dtype=pl.String)
     rows = rows.with_columns(form=relations + ": " + shown_partners(rows))
-    groups = sorted(meta["groups"], key=lambda group: -group["links"])[:MOST_GROUPS]
-    names = [group["group"] for group in meta["groups"] if group in groups]
+    names = [it["group"] for it in largest(meta["groups"], MOST_GROUPS, lambda it: it["links"])]
     notes = ["Partners that have a larger share of the links on one side."]
     if len(names) < len(meta["groups"]):
         notes.append(f"The {len(names)} of {len(meta['groups']):,} groups that use it most.")

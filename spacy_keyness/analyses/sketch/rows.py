@@ -6,7 +6,13 @@ from typing import NotRequired
 import numpy as np
 import polars as pl
 
-from spacy_keyness.analyses.sketch.differences import SideMeta, company_of, differences
+from spacy_keyness.analyses.sketch.differences import (
+    SideMeta,
+    both_ways,
+    company_of,
+    differences,
+    sides_of_terms,
+)
 from spacy_keyness.analyses.sketch.options import SketchOptions
 from spacy_keyness.analyses.sketch.partners import (
     PARTNER,
@@ -25,9 +31,7 @@ from spacy_keyness.errors import OptionError
 from spacy_keyness.notes import Notes
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.finder import TermFinder, commonest_value
-from spacy_keyness.terms.options import (
-    parts_of_speech,
-)
+from spacy_keyness.terms.options import parts_of_speech
 from spacy_keyness.terms.relations.finder import relations_of
 from spacy_keyness.terms.search.arrow import word_named
 from spacy_keyness.terms.search.query import term_query
@@ -90,8 +94,6 @@ class Sketch:
                 notes.add(f"--pos leaves no row, as the term is tagged {used}.")
 
     def _sides(self, given: Sides | None) -> Sides:
-        from spacy_keyness.analyses.sketch.differences import both_ways, sides_of_terms
-
         corpus = self._finder.corpus
         if given is not None:
             return both_ways(replace(given, corpus=corpus))

@@ -82,7 +82,7 @@ def _uses_in(job: _Job, part: Part) -> Columns:
 
 
 def uses_of(
-    finder: TermFinder, relations: Relations, word: int, copies: Copies | None = None
+    finder: TermFinder, relations: Relations, word: int, copies: Copies | None
 ) -> pl.DataFrame:
     """A row for each link, in the order of the text. `pos` is that of the word's own token."""
     corpus, types = finder.corpus, finder.corpus.store.types

@@ -1,27 +1,19 @@
 """The views of `sketch`."""
 
 import shlex
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from spacy_keyness.analyses.company_view import company_footer, company_title
 from spacy_keyness.analyses.sketch.analysis import SketchMeta
+from spacy_keyness.analyses.sketch.differences import SideMeta
 from spacy_keyness.analyses.sketch.partners import shown_partners
-from spacy_keyness.output.columns import (
-    adjusted_columns,
-    numbers,
-    strata_legend,
-    tested_section,
-    text_column,
-)
-from spacy_keyness.output.phrasing import control_lines, corpus_line, counted, not_significant
+from spacy_keyness.output.columns import adjusted_columns, numbers, tested_section, text_column
+from spacy_keyness.output.phrasing import control_lines, corpus_line, counted
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Advice, Column, Section, View
 from spacy_keyness.stats.association import ASSOCIATIONS
 from spacy_keyness.stats.measures import MEASURES
-
-if TYPE_CHECKING:
-    from spacy_keyness.analyses.sketch.differences import SideMeta
 
 _PARTS_OF_SPEECH = {
     "NOUN": "a noun",
@@ -61,16 +53,11 @@ def view(result: Result[SketchMeta]) -> View:
     if rows["negated"].any():
         footer.append("(not): the link is negated, and counted apart from those that are not.")
     if "groups" in meta:
-        from spacy_keyness.analyses.keywords.view import tests_used  # it loads SciPy
-
         sections = [_differences(rows, group, meta) for group in meta["groups"]]
         if (rows["pos"] != usual).any():
             footer.append(f"A relation with no tag is of the term{as_pos(usual)}.")
-        footer += ["Each side is measured against its own links.", *strata_legend(sections)]
-        if any(group["test"] != "none" for group in meta["groups"]):
-            test = tests_used("documents", settings["cluster_by"])
-            footer.append(f"q, the false discovery rate, comes from {test}.")
-        footer += not_significant(rows, settings["alpha"])
+        footer.append("Each side is measured against its own links.")
+        footer += company_footer(rows, sections, meta["groups"], settings)
     else:
         sections = [_relations(rows, pos, meta) for pos in rows["pos"].unique(maintain_order=True)]
         if sections and meta["min_count"] > 1:
@@ -100,12 +87,8 @@ def _relations(rows: pl.DataFrame, pos: str, meta: SketchMeta) -> Section:
     return Section(meta["terms"][0] + as_pos(pos), columns, is_one_text=meta["settings"]["top"] > 0)
 
 
-def _differences(rows: pl.DataFrame, group: "SideMeta", meta: SketchMeta) -> Section:
-    title = (
-        f"More with {group['group']} ({counted(group['links'], 'link')}) than {group['reference']}"
-    )
-    if group["significant"] is not None:
-        title += f": {group['significant']:,} of {group['candidates']:,} differ significantly"
+def _differences(rows: pl.DataFrame, group: SideMeta, meta: SketchMeta) -> Section:
+    title = company_title(group, counted(group["links"], "link"))
     rows = rows.filter(group=group["group"])
     columns = [
         Column("relation", marked_relations(rows, meta), "left"),

@@ -7,6 +7,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
+from spacy_keyness.analyses.prose.grammar import confidence
 from spacy_keyness.analyses.trend.analysis import TrendMeta
 from spacy_keyness.analyses.trend.series import MOST_PERIODS_IN_FULL
 from spacy_keyness.corpus.periods import Timeline
@@ -22,6 +23,7 @@ from spacy_keyness.output.charts.figure import (
 from spacy_keyness.output.charts.labels import distinct_labels, label
 from spacy_keyness.output.charts.style import Size, axis, colour, data
 from spacy_keyness.output.columns import shown_terms
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.phrasing import largest_of
 from spacy_keyness.output.result import Result
 
@@ -34,7 +36,7 @@ _HEADROOM = 1.4
 
 def trend_note(alpha: float) -> str:
     return (
-        f"Upright strokes are {100 * (1 - alpha):g}% intervals; an arrow runs on beyond the frame. "
+        f"Upright strokes are {confidence(alpha)} intervals; an arrow runs on beyond the frame. "
         "A gap is a period with no text."
     )
 
@@ -127,12 +129,9 @@ def _lines(result: Result[TrendMeta]) -> Chart:
     title = f"Use by {meta['period']} in {label(meta['corpus'])}"
     if not series:
         return titled(nothing_to_draw("No term rises or falls."), title)
-    groups = meta["groups"]
-    if len(groups) > len(PALETTE):
-        sizes = result.table.group_by("group").agg(pl.col("words").sum())
-        largest = set(sizes.sort(-pl.col("words"), "group")["group"].head(len(PALETTE)))
-        notes += largest_of(len(largest), len(groups))
-        groups = [group for group in groups if group in largest]
+    words = dict(result.table.group_by("group").agg(pl.sum("words")).iter_rows())
+    groups = largest(meta["groups"], len(PALETTE), lambda group: words.get(group, 0))
+    notes += largest_of(len(groups), len(meta["groups"]))
     names = dict(zip(groups, distinct_labels(groups), strict=True))
     key = {names[group]: own for group, own in group_colours(groups, meta).items()}
     key = key or {"All": own_colour(meta)}

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
+from spacy_keyness.analyses.prose.grammar import confidence
 from spacy_keyness.analyses.prose.themes import makeup_section, theme_column, themes_legend
 from spacy_keyness.analyses.spelling_line import spelling_line
 from spacy_keyness.analyses.trend.analysis import TrendMeta
@@ -69,7 +70,7 @@ def _view(result: Result[TrendMeta]) -> View:
             peak = float(np.nanmax(own["pm"].to_numpy(), initial=0))
             sections += [_series(part, peak) for part in own.partition_by("group")]
     footer = [
-        f"low, high: a {100 * (1 - meta['settings']['alpha']):g}% interval that allows for bursts.",
+        f"low, high: a {confidence(meta['settings']['alpha'])} interval that allows for bursts.",
         f"Z sets each {meta['period']} against the others, and takes words to be independent.",
     ]
     return View(heading, sections, footer if sections else [])

@@ -9,7 +9,8 @@ from typing import Any
 
 import altair as alt
 import polars as pl
-import polars.selectors as cs
+
+from spacy_keyness.output.export import finite_table
 
 Size = tuple[int, int]
 Domain = tuple[float, float]
@@ -36,15 +37,8 @@ def text_width(text: str) -> float:
     return FONT_SIZE * sum(map(ems, text))
 
 
-def records(rows: pl.DataFrame) -> list[dict[str, Any]]:
-    """The rows as JSON can hold them."""
-    return rows.with_columns(
-        pl.when(cs.float().is_finite()).then(cs.float()).name.keep()
-    ).to_dicts()
-
-
 def data(rows: pl.DataFrame | list[dict[str, Any]]) -> dict[str, Any]:
-    return {"values": rows if isinstance(rows, list) else records(rows)}
+    return {"values": rows if isinstance(rows, list) else finite_table(rows).to_dicts()}
 
 
 def axis(title: str | None, **settings: Any) -> alt.Axis:
