@@ -12,6 +12,7 @@ from spacy_keyness.analyses.keywords.analysis import (
 )
 from spacy_keyness.analyses.run import Run
 from spacy_keyness.compare.options import Selection
+from spacy_keyness.output.groups import largest
 from spacy_keyness.output.result import Result
 from spacy_keyness.reporting.spellings import Spellings
 
@@ -24,21 +25,22 @@ MOST_GROUPS = 60
 
 
 def explorer_content(options: KeywordsOptions) -> tuple[dict[str, Any], Result[KeywordsMeta]]:
-    """What `explorer` in explorer.js shows, and all rows of `keywords`.
+    """What `explorer` in explorer.js shows, and all its groups' rows of `keywords`.
 
     Of over MOST_GROUPS groups it has the largest, so go by each comparison's `group`.
     """
     with Run(keywords.__name__, options) as run:
         comparison = comparison_of(run, options)
-        every = keywords_result(run, comparison, replace(options.part(Selection), top=0))
+        sides = comparison.sides
+        shown = largest(sides.contrasts, MOST_GROUPS, lambda it: sides.size_of(it.target)[0] or 0)
+        kept = {target.name for target, _ in shown}
+        every = keywords_result(run, comparison, options.part(Selection, top=0), kept)
     # Altair loads here, so that nobody who wants only the scripts waits for it.
     from spacy_keyness.reporting.content import content_of
     from spacy_keyness.reporting.listings import listings_of
 
     meta = every.meta
     if len(groups := meta.get("groups", [])) > MOST_GROUPS:
-        largest = sorted(groups, key=lambda group: -(group["target_words"] or 0))[:MOST_GROUPS]
-        kept = {group["group"] for group in largest}
         meta["notes"].append(
             f"The page shows the {MOST_GROUPS} largest of {len(groups):,} groups. "
             "A download has them all."

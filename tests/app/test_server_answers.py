@@ -11,6 +11,7 @@ import pytest
 import spacy_keyness as sk
 from spacy_keyness.app.commands import command_line
 from spacy_keyness.read.dictionaries import read_dictionary
+from spacy_keyness.reporting import explorer
 
 QUESTIONS = [
     ("keywords", {"where": ["party=Democratic", "year>=2000"], "terms": "words", "test": "none"}),
@@ -119,3 +120,16 @@ def test_themes_are_tested_and_saved_as_a_dictionary(served, sotu, tmp_path):
     assert list(counts()) == ["war"]
     assert "name of its own" in served.ask("PUT", path, {"themes": listed * 2}).error
     served.ask("PUT", path, before)
+
+
+def test_of_many_groups_only_the_largest_get_rows(monkeypatch):
+    monkeypatch.setattr(explorer, "MOST_GROUPS", 2)
+    sizes = {"a": 2, "b": 9, "c": 3, "d": 7}
+    rows = [(name, f"the {name}x and the rest " * size) for name, size in sizes.items()]
+    frame = pl.DataFrame(rows, ["who", "text"], orient="row")
+    corpus = sk.Corpus.from_frame(frame, tags=False, lang="en")
+    content, result = explorer.explorer_content(sk.keywords.options(target=corpus, by="who"))
+    assert [it["group"] for it in content["comparisons"]] == ["b", "d"]
+    every = sk.keywords(corpus, by="who", top=0)
+    assert result.table.equals(every.table.filter(pl.col("group").is_in(["b", "d"])))
+    assert result.methods == every.methods and "2 largest of 4" in result.meta["notes"][-1]

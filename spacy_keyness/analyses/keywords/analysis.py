@@ -1,5 +1,6 @@
 """Keywords and key phrases."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any, ClassVar, NotRequired, TypedDict
 
@@ -109,13 +110,21 @@ def comparison_of(run: Run, options: KeywordsOptions) -> Comparison:
 
 
 def keywords_result(
-    run: Run, comparison: Comparison, selection: Selection, **settings: Any
+    run: Run,
+    comparison: Comparison,
+    selection: Selection,
+    only: Container[str] | None = None,
+    **settings: Any,
 ) -> Result[KeywordsMeta]:
-    """The rows of every table: group by group, words before phrases."""
+    """The rows of every table: group by group, words before phrases.
+
+    `only` names the targets that get rows. `meta` describes all.
+    """
     sides, outcomes, finder = comparison.sides, comparison.outcomes, comparison.finder
+    listed = [it for it in outcomes if only is None or it.contrast.target.name in only]
     by_table, backdrop = [], []
     for name, first in outcomes[0].tables.items():
-        shown = [Shown.of(contrast, tables[name], selection) for contrast, _, tables in outcomes]
+        shown = [Shown.of(contrast, tables[name], selection) for contrast, _, tables in listed]
         is_ranking = selection.top and not selection.lockwords
         is_ranking = is_ranking and comparison.options.measure in MEASURES
         if not is_ranking or sides.are_groups or first.candidates.cohesion is not None:
@@ -129,7 +138,7 @@ def keywords_result(
         sample = shown[0]._replace(rows=representative(first.values, MOST_POINTS))
         backdrop += [end, sample.figures()]
     frames, names = [], []
-    for contrast, *own in zip(sides.contrasts, *by_table, strict=True):
+    for (contrast, *_), *own in zip(listed, *by_table, strict=True):
         frames += own
         names += [contrast.target.name] * sum(map(len, own))
     table = pl.concat(frames)
