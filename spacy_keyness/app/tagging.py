@@ -6,13 +6,10 @@ import secrets
 import shutil
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-from xxhash import xxh3_64_hexdigest
 
 from spacy_keyness.app.apart import in_process
 from spacy_keyness.app.limits import Refusal, explained
@@ -21,6 +18,7 @@ from spacy_keyness.app.uploads import files_in
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.loader import Loader, LoadOptions, names_saved_corpus
 from spacy_keyness.corpus.storage.saved import corpus_writer
+from spacy_keyness.corpus.storage.whole import source_state
 from spacy_keyness.errors import InputError
 from spacy_keyness.paths import CORPUS_SUFFIX, text_bytes
 from spacy_keyness.version import VERSION
@@ -74,7 +72,7 @@ class Tagging:
         if entry.source and not entry.is_saved and Path(entry.source).exists():
             reading = self.reading(id, entry.options)
             now = await asyncio.to_thread(fingerprint_of, Path(entry.source), reading)
-            if now != entry.fingerprint and id not in self._checked:
+            if (now is None or now != entry.fingerprint) and id not in self._checked:
                 self.start(id, entry.options)
         self._checked.add(id)
 
@@ -112,21 +110,11 @@ class Tagging:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def fingerprint_of(source: Path, reading: dict[str, Any]) -> str:
-    """It changes with any file that the readers would see."""
-    from spacy_keyness.read.files import list_files
-    from spacy_keyness.read.log import Log
+def fingerprint_of(source: Path, reading: dict[str, Any]) -> str | None:
+    from spacy_keyness.read.formats import BY_SUFFIX
 
-    named = [Path(path) for path in LoadOptions.of(reading).paths("input")]
-    paths = [source, *named]
-    if source.is_dir():
-        with ExitStack() as stack:
-            files = list_files(source, Log(True), stack)
-        # The label of a compressed file is its path, and that of a zip's member lies below it.
-        paths = [Path(file.path or file.label) for file in files] + named
-    found = (next(filter(os.path.exists, (it, *it.parents)), Path()).stat() for it in paths)
-    state = [(str(at), it.st_size, it.st_mtime_ns) for at, it in zip(paths, found, strict=True)]
-    return xxh3_64_hexdigest(ascii((VERSION, sorted(reading.items()), state)).encode())
+    others = VERSION, sorted(reading.items())
+    return source_state(source, LoadOptions.of(reading), BY_SUFFIX, others)
 
 
 def tag(
@@ -137,7 +125,7 @@ def tag(
     install: Install | None,
     characters: int | None,
     tell: Callable[[dict[str, Any]], None],
-) -> tuple[str, int, int, list[str]]:
+) -> tuple[str | None, int, int, list[str]]:
     """Unlike `index`, it fills the cache, so that after an edit only that text is tagged."""
     if hasattr(os, "nice"):
         os.nice(5)  # Questions come first.

@@ -93,6 +93,16 @@ def test_a_stop_leaves_nothing_and_a_restart_finds_everything(tmp_path):
     assert not list((data / "scratch").iterdir()) and len(list(texts.iterdir())) == 2
 
 
+def test_an_edit_that_keeps_size_and_time_shows_at_the_next_start(tmp_path):
+    (text := tmp_path / "1.conllu").touch()
+    for word in ("fox", "hen"):
+        text.write_bytes(conllu(word))
+        os.utime(text, (10**9, 10**9))
+        with Served(tmp_path / "data", text) as served:
+            served.settled(served.start)
+            assert served.get(f"{served.start}/kwic", o={"term": word}).json["total"] == 1
+
+
 def test_the_command_refuses_what_cannot_work(keyness, tmp_path, monkeypatch):
     monkeypatch.setenv("KEYNESS_DATA_DIR", str(tmp_path))
     assert keyness("open", tmp_path / "none").is_one_line_error("no file or folder")

@@ -82,28 +82,37 @@ class WholeEntry:
         return Cached(f"{self._path.stem} {state} {store.settings.get('fingerprint')}", _table)
 
     def _state(self, suffixes: Collection[str]) -> str | None:
-        """A hash of all that reading would meet. None for a pipe, or a file that cannot be read."""
-        path, log = user_path(self._source), Log()
-        with suppress(InputError, *READ_ERRORS), ExitStack() as stack:
-            named = [*filter(Path.exists, map(user_path, self._options.paths("input")))]
-            if str(self._source) == "-" or not all(
-                it.is_file() or it.is_dir() for it in (path, *named)
-            ):
-                return None
-            files = list_files(self._source, log, stack)
-            # The day counts, since no date is read as one in the future.
-            about = _software(), datetime.date.today(), log.notes(), [*map(Path.resolve, named)]
-            state = xxh3_128(ascii((about, [(it.id, it.label) for it in files])).encode())
-            if is_collection(path) and not self._options.input_format:
-                files = [file for file in files if file.suffix in suffixes]
-            for file in (*files, *map(single_file, named)):
-                content = xxh3_128()
-                with file.open() as stream:
-                    while block := stream.read(_BLOCK):
-                        content.update(block)
-                state.update(content.digest())
-            return state.hexdigest()
-        return None
+        # The day counts, since no date is read as one in the future.
+        others = _software(), datetime.date.today()
+        return source_state(self._source, self._options, suffixes, others)
+
+
+def source_state(
+    source: FilePath, options: ReadOptions, suffixes: Collection[str], others: object
+) -> str | None:
+    """A hash of all that reading would meet, and of `others`.
+
+    Of a folder's files, those with these suffixes are read. None for a pipe, or a file that
+    cannot be read.
+    """
+    path, log = user_path(source), Log(options.skip_bad)
+    with suppress(InputError, *READ_ERRORS), ExitStack() as stack:
+        named = [*filter(Path.exists, map(user_path, options.paths("input")))]
+        if str(source) == "-" or not all(it.is_file() or it.is_dir() for it in (path, *named)):
+            return None
+        files = list_files(source, log, stack)
+        about = others, log.notes(), [*map(Path.resolve, named)]
+        state = xxh3_128(ascii((about, [(it.id, it.label) for it in files])).encode())
+        if is_collection(path) and not options.input_format:
+            files = [file for file in files if file.suffix in suffixes]
+        for file in (*files, *map(single_file, named)):
+            content = xxh3_128()
+            with file.open() as stream:
+                while block := stream.read(_BLOCK):
+                    content.update(block)
+            state.update(content.digest())
+        return state.hexdigest()
+    return None
 
 
 def _table(about: object, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
