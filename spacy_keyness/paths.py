@@ -43,7 +43,7 @@ def cache_home() -> Path:
     from platformdirs import user_cache_path
 
     chosen = os.environ.get("KEYNESS_CACHE_DIR")
-    return Path(chosen) if chosen else user_cache_path("spacy-keyness")
+    return user_path(chosen) if chosen else user_cache_path("spacy-keyness")
 
 
 @contextmanager

@@ -58,6 +58,16 @@ def test_unchanged_files_are_not_read_again(texts, reads):
     assert sk.cache(clear=True).meta["files"] == 0
 
 
+def test_the_cache_may_be_named_from_the_home_folder(texts, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("KEYNESS_CACHE_DIR", "~/kept")
+    monkeypatch.chdir(tmp_path)
+    sk.freq(texts, tags=False)
+    assert sk.cache().meta["folder"] == str(tmp_path / "kept" / "tagged")
+    assert sk.cache().meta["files"] and not (tmp_path / "~").exists()
+
+
 def test_every_change_shows(texts):
     table = texts.parent / "kinds.csv"
     assert_as_uncached(texts, metadata=table)
