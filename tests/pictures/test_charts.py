@@ -152,6 +152,8 @@ def test_infinite_scores_are_marked_and_ratios_diverge_from_one():
         (lambda c: sk.keywords(c.where(year=2002)), "funnel", "Termhood"),
         (lambda c: sk.keywords(c, where="year=2002", top=0, terms="words"), "rates", "terror"),
         (sk.freq, None, "Occurrences"),
+        (lambda c: sk.freq(c, dictionary={"war": ["army"]}), None, "Themes"),
+        (lambda c: sk.freq(c, terms="ngrams", n=2), None, "N-grams"),
         (sk.freq, "dispersion", "Gries's DP"),
         (sk.collocations, None, "health care"),
         (sk.info, None, "president"),

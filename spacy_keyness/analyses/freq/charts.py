@@ -5,6 +5,7 @@ from operator import itemgetter
 import polars as pl
 
 from spacy_keyness.analyses.freq.analysis import FreqMeta
+from spacy_keyness.analyses.freq.view import terms_of
 from spacy_keyness.output.charts.bars import ranking
 from spacy_keyness.output.charts.colours import TARGET, group_colours
 from spacy_keyness.output.charts.figure import (
@@ -28,7 +29,8 @@ _MOST_GROUPS = 8
 
 def _tables(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame, str]]:
     """Each panel's title, rows and colour."""
-    found = [(table_name(name), rows, TARGET) for name, rows in split_tables(result.table, "both")]
+    tables = split_tables(result.table, terms_of(result))
+    found = [(table_name(name), rows, TARGET) for name, rows in tables]
     if "groups" in result.meta:
         shown = largest(result.meta["groups"], _MOST_GROUPS, itemgetter("words"))
         found = [

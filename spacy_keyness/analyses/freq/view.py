@@ -24,10 +24,15 @@ def _groups(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame]]:
     ]
 
 
+def terms_of(result: Result[FreqMeta]) -> str:
+    """As `--terms` names them. A list's rows have to tell."""
+    has_phrases = (result.table["n"] > 1).any()
+    return result.meta["settings"].get("terms", "both" if has_phrases else "words")
+
+
 def view(result: Result[FreqMeta]) -> View:
     meta = result.meta
-    has_phrases = (result.table["n"] > 1).any()
-    terms = meta["settings"].get("terms", "both" if has_phrases else "words")
+    terms = terms_of(result)
     sections = [
         Section(
             f"Commonest {table_name(name).lower()}{whose}",
