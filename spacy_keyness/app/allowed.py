@@ -91,17 +91,6 @@ def languages() -> list[dict[str, Any]]:
     ]
 
 
-def json_object(text: str | bytes) -> dict[str, Any]:
-    try:
-        value = json.loads(text or "{}")
-        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no surrogate
-    except (ValueError, RecursionError):
-        value = None
-    if not isinstance(value, dict):
-        raise Refusal("The request cannot be read. Give one JSON object.")
-    return value
-
-
 def checked(name: str, given: Any) -> dict[str, Any]:
     """The options that are set. The library checks their values; this, that none is a path."""
     if not isinstance(given, Mapping):

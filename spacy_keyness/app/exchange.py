@@ -9,7 +9,6 @@ from typing import Any
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from spacy_keyness.app.allowed import json_object
 from spacy_keyness.app.limits import LIMITS, Refusal, explained
 from spacy_keyness.app.uploads import body_of
 
@@ -53,13 +52,24 @@ def json_response(value: Any, status: int = 200) -> Response:
     return Response(text, status, media_type="application/json")
 
 
+def _json_object(text: str | bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(text or "{}")
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no surrogate
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, dict):
+        raise Refusal("The request cannot be read. Give one JSON object.")
+    return value
+
+
 async def json_in(request: Request) -> dict[str, Any]:
     chunks = body_of(request, LIMITS["bodyBytes"], TOO_LARGE)
-    return json_object(b"".join([chunk async for chunk in chunks]))
+    return _json_object(b"".join([chunk async for chunk in chunks]))
 
 
 def options_in(request: Request) -> dict[str, Any]:
-    return json_object(request.query_params.get("o", ""))
+    return _json_object(request.query_params.get("o", ""))
 
 
 def number_in(request: Request, name: str, most: int) -> int | None:

@@ -2,12 +2,10 @@
 
 import json
 import os
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
@@ -15,60 +13,17 @@ import spacy_keyness as sk
 from spacy_keyness.app.allowed import checked
 from spacy_keyness.app.commands import command_line, command_words
 from spacy_keyness.app.limits import Refusal
+from spacy_keyness.app.recent import Recent
 from spacy_keyness.app.shelf import Shelf
 from spacy_keyness.app.themes import dictionary_of
 from spacy_keyness.compare.controls import ControlOptions, compared_sides
 from spacy_keyness.compare.sides import Sides
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.paths import written_whole
-from spacy_keyness.running import check_wanted
 from spacy_keyness.terms.search.opener import Opener
 from spacy_keyness.wordlists.general import GENERAL
 
-Kept = TypeVar("Kept")
-
 _CHOOSING = {*ControlOptions.declared, "target", "reference"} - {"cluster_by", "within"}
-
-
-@dataclass
-class _Slot:
-    lock: Lock = field(default_factory=Lock)
-    made: list[Any] = field(default_factory=list)
-    size: int = 0
-
-
-class Recent:
-    """The latest few things that were made. Two who ask at once wait for one making."""
-
-    def __init__(self, most: int, most_bytes: int = 0) -> None:
-        self._most, self._most_bytes = most, most_bytes
-        self._slots: dict[Hashable, _Slot] = {}
-        self._lock = Lock()
-
-    def get(
-        self, key: Hashable, make: Callable[[], Kept], size: Callable[[Kept], int] = lambda _: 0
-    ) -> Kept:
-        with self._lock:
-            slot = self._slots[key] = self._slots.pop(key, _Slot())
-        while not slot.lock.acquire(timeout=0.05):
-            check_wanted()
-        try:
-            if not slot.made:
-                slot.made.append(make())
-                slot.size = size(slot.made[0])
-            return slot.made[0]
-        finally:
-            slot.lock.release()
-            with self._lock:
-                slots = self._slots
-                while len(slots) > self._most or (
-                    sum(it.size for it in slots.values()) > self._most_bytes
-                ):
-                    del slots[next(iter(slots))]
-
-    def clear(self) -> None:
-        with self._lock:
-            self._slots.clear()
 
 
 running: dict[str, Any] = {}
@@ -77,6 +32,12 @@ corpora = Recent(4)
 recent_sides = Recent(4)
 searches = Recent(8)
 results = Recent(32, 300_000_000)
+
+
+def forget_all() -> None:
+    """Any of them may hold a corpus's file open."""
+    for recent in (corpora, recent_sides, searches, results):
+        recent.clear()
 
 
 class Saved(NamedTuple):

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -163,8 +162,7 @@ class Site:
             raise Refusal("The command named this corpus. Start without it to remove it.", 409)
         self._tagging.cancel(id)
         self._uploads.pop(id, None)
-        for recent in (questions.corpora, questions.recent_sides, questions.results):
-            recent.clear()
+        questions.forget_all()
         await asyncio.to_thread(self._shelf.remove, id)
         return {}
 
@@ -254,14 +252,11 @@ class Site:
 
     async def take_dictionary(self, request: Request, id: str) -> Any:
         """Its themes join those that are there."""
-        name, folder = parts_of(request.query_params.get("name", ""))[-1], self._shelf.draft()
-        folder.mkdir()
-        try:
+        name = parts_of(request.query_params.get("name", ""))[-1]
+        with self._shelf.draft_folder() as folder:
             chunks = body_of(request, LIMITS["bodyBytes"], TOO_LARGE)
             async with received(chunks, folder / name) as path:
                 more, notes = await self._apart(themes.themes_in, path)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
         joined: dict[str, list[str]] = {}
         for theme in (*themes.themes_of(self._shelf, id), *more):
             joined.setdefault(theme["name"], []).extend(theme["entries"])
@@ -269,15 +264,12 @@ class Site:
         return {"themes": themes.keep_themes(self._shelf, id, given), "notes": notes}
 
     async def _apart(self, work: Callable[..., Any], *arguments: Any) -> Any:
-        folder = self._shelf.draft()
         try:
             async with asyncio.timeout(LIMITS["querySeconds"]), self._turns:
-                folder.mkdir()
-                return await in_process(folder, work, *arguments)
+                with self._shelf.draft_folder() as folder:
+                    return await in_process(folder, work, *arguments)
         except TimeoutError:
             raise too_slow() from None
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
 
     def _attachment(self, id: str, ending: str, data: bytes) -> Response:
         stem = re.sub(r"\W+", "-", self._shelf.entry(id).name.removesuffix(".keyness")).strip("-")

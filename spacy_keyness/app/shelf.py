@@ -95,6 +95,14 @@ class Shelf:
     def draft(self) -> Path:
         return self.scratch / secrets.token_hex(8)
 
+    @contextmanager
+    def draft_folder(self) -> Iterator[Path]:
+        (folder := self.draft()).mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
     def folder(self, id: str) -> Path:
         if not (_ID.fullmatch(id) and (self._corpora / id / "entry.json").is_file()):
             raise Refusal("There is no such corpus: it may have been removed. Choose another.", 404)
@@ -117,14 +125,13 @@ class Shelf:
         """A path of the user's always gets the same id, and keeps what it had."""
         source = entry.source
         id = xxh3_64_hexdigest(os.fsencode(source)) if source else secrets.token_hex(8)
-        draft = self.draft()
-        _write(draft, entry)
-        if files is not None:
-            files.rename(draft / "files")
-        with self._lock:
-            if not (self._corpora / id).exists():
-                draft.rename(self._corpora / id)
-        shutil.rmtree(draft, ignore_errors=True)
+        with self.draft_folder() as draft:
+            _write(draft, entry)
+            if files is not None:
+                files.rename(draft / "files")
+            with self._lock:
+                if not (self._corpora / id).exists():
+                    draft.rename(self._corpora / id)
         return id
 
     @contextmanager

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import secrets
-import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -89,25 +88,23 @@ class Tagging:
             job.task.cancel()
 
     async def _run(self, id: str, job: Job, source: Path, reading: dict[str, Any]) -> None:
-        shelf, draft = self._shelf, self._shelf.draft()
-        work = partial(tag, source, reading, self._running, draft / "tagged", self._install)
+        shelf = self._shelf
         try:
-            draft.mkdir()
-            async with self._turns:
-                made = await in_process(
-                    draft, work, self.characters.get(id), listener=job.progress.update
-                )
-            with shelf.changing(id) as entry:
-                # A new name, since questions may still be reading the old file.
-                entry.tagged = f"{secrets.token_hex(4)}{CORPUS_SUFFIX}"
-                (draft / "tagged").rename(shelf.folder(id) / entry.tagged)
-                entry.fingerprint, entry.docs, entry.words, notes = made
-                entry.options, entry.notes = job.options, [self.plain(id, it) for it in notes]
+            with shelf.draft_folder() as draft:
+                work = partial(tag, source, reading, self._running, draft / "tagged", self._install)
+                async with self._turns:
+                    made = await in_process(
+                        draft, work, self.characters.get(id), listener=job.progress.update
+                    )
+                with shelf.changing(id) as entry:
+                    # A new name, since questions may still be reading the old file.
+                    entry.tagged = f"{secrets.token_hex(4)}{CORPUS_SUFFIX}"
+                    (draft / "tagged").rename(shelf.folder(id) / entry.tagged)
+                    entry.fingerprint, entry.docs, entry.words, notes = made
+                    entry.options, entry.notes = job.options, [self.plain(id, it) for it in notes]
             del self.jobs[id]
         except Exception as error:
             job.error = str(explained(error))
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
 
 def fingerprint_of(source: Path, reading: dict[str, Any]) -> str | None:

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from itertools import zip_longest
 
-from spacy_keyness.output.terminal import first_rows
-from spacy_keyness.output.view import Column, Passage, Section, View, marked, printable
+from spacy_keyness.output.view import Column, Passage, Section, View, first_rows, marked, printable
 
 # Without these classes, Jupyter would typeset whatever stands between two dollar signs.
 NOT_MATHS = "tex2jax_ignore mathjax_ignore"

@@ -2,15 +2,21 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from spacy_keyness.output.view import GAP, WIDTH, Column, Passage, Section, View, marked, printable
-
-BRIEF_ROWS = 40
-"""How many rows of a table Python's prompt and a notebook show."""
+from spacy_keyness.output.view import (
+    GAP,
+    WIDTH,
+    Column,
+    Passage,
+    Section,
+    View,
+    first_rows,
+    marked,
+    printable,
+)
 
 _NARROWEST = 4
 _BOLD, _DIM, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[0m"
@@ -41,16 +47,6 @@ def view_text(
     notes = [f"Note: {note}" for note in notes]
     blocks.append([_styled(line, _DIM, styled) for line in _wrapped([*view.footer, *notes], width)])
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def first_rows(section: Section) -> Section:
-    if section.is_one_text:
-        return section
-    columns = [
-        replace(it, cells=it.cells[:BRIEF_ROWS], short=it.short and it.short[:BRIEF_ROWS])
-        for it in section.columns
-    ]
-    return replace(section, columns=columns, passages=section.passages[:BRIEF_ROWS])
 
 
 def _wrapped(lines: Iterable[str], width: int | None) -> list[str]:

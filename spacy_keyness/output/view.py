@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 WIDTH = 80
 GAP = "  "
+BRIEF_ROWS = 40
+"""How many rows of a table Python's prompt and a notebook show."""
 
 # Control characters, and those that reorder a line or break it.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -67,6 +69,16 @@ class Section:
 
     def __len__(self) -> int:
         return max((len(column.cells) for column in self.columns), default=len(self.passages))
+
+
+def first_rows(section: Section) -> Section:
+    if section.is_one_text:
+        return section
+    columns = [
+        replace(it, cells=it.cells[:BRIEF_ROWS], short=it.short and it.short[:BRIEF_ROWS])
+        for it in section.columns
+    ]
+    return replace(section, columns=columns, passages=section.passages[:BRIEF_ROWS])
 
 
 class Name(str):

@@ -9,7 +9,7 @@ import pytest
 from spacy_keyness.app.allowed import ANALYSES, allowed, names_path
 from spacy_keyness.app.apart import on_thread
 from spacy_keyness.app.limits import LIMITS, Refusal
-from spacy_keyness.app.questions import Recent
+from spacy_keyness.app.recent import Recent
 from spacy_keyness.app.uploads import parts_of
 from spacy_keyness.running import Runner
 
