@@ -22,6 +22,8 @@ Outcome = TypeVar("Outcome")
 
 _GRACE_SECONDS = 1.0
 _threads = ThreadPoolExecutor(LIMITS["queriesAtOnce"], "question")
+# Not asyncio's own threads: those are few, and the page would wait behind long work.
+_waiters = ThreadPoolExecutor(32, "waiter")
 
 
 async def on_thread(work: Callable[..., Outcome], *arguments: Any) -> Outcome:
@@ -60,7 +62,7 @@ async def in_process(
     try:
         child.send((work, arguments, listener is not None))
         while True:
-            kind, value = await asyncio.to_thread(child.receive)
+            kind, value = await asyncio.wrap_future(_waiters.submit(child.receive))
             if kind == "error":
                 raise value
             if kind == "outcome" or listener is None:
@@ -72,7 +74,9 @@ async def in_process(
         child.leave()
         try:
             with suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.to_thread(child.wait), _GRACE_SECONDS)
+                await asyncio.wait_for(
+                    asyncio.wrap_future(_waiters.submit(child.wait)), _GRACE_SECONDS
+                )
         finally:
             child.kill()
 
