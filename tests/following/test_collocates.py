@@ -109,7 +109,7 @@ def test_many_terms_get_the_collocates_that_each_gets_alone(made_up):
     finder = TermFinder(corpus, TermOptions(), Notes())
     grams = finder.lexicon.numbers(pl.Series(terms))[None]
     search = tables_of(finder)["words"].search(grams)
-    rows = top_collocates(finder, search, grams.shape[1], NeighbourOptions(top=4))
+    rows = top_collocates(finder, search, grams.shape[1], NeighbourOptions(top=4), 5)
     for index, term in enumerate(terms):
         own = rows.filter(index=index).drop("index")
         assert len(own) and own.equals(sk.collocates(corpus, term, top=4).table)
