@@ -6,7 +6,7 @@ from spacy_keyness.analyses.freq.analysis import FreqMeta
 from spacy_keyness.analyses.prose.relations import relations_legend
 from spacy_keyness.analyses.prose.themes import makeup_section, themes_legend
 from spacy_keyness.output.columns import numbers, split_tables, term_column
-from spacy_keyness.output.phrasing import size_text, table_name, what_was_counted
+from spacy_keyness.output.phrasing import corpus_line, size_text, table_name, what_was_counted
 from spacy_keyness.output.result import Result
 from spacy_keyness.output.view import Section, View
 
@@ -24,10 +24,15 @@ def _groups(result: Result[FreqMeta]) -> list[tuple[str, pl.DataFrame]]:
     ]
 
 
+def terms_of(result: Result[FreqMeta]) -> str:
+    """As `--terms` names them. A list's rows have to tell."""
+    has_phrases = (result.table["n"] > 1).any()
+    return result.meta["settings"].get("terms", "both" if has_phrases else "words")
+
+
 def view(result: Result[FreqMeta]) -> View:
     meta = result.meta
-    has_phrases = (result.table["n"] > 1).any()
-    terms = meta["settings"].get("terms", "both" if has_phrases else "words")
+    terms = terms_of(result)
     sections = [
         Section(
             f"Commonest {table_name(name).lower()}{whose}",
@@ -46,4 +51,4 @@ def view(result: Result[FreqMeta]) -> View:
             makeup_section(f"What makes them up{whose}", rows["term"], rows["entries"])
             for whose, rows in _groups(result)
         ]
-    return View([meta["corpus"] + size_text(meta["words"], meta["docs"])], sections, footer)
+    return View([corpus_line(meta)], sections, footer)
