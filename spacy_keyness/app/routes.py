@@ -101,7 +101,8 @@ class Site:
             await asyncio.sleep(AFTER_THE_PAGE_SECONDS)
             return await self._apart(vega_script)
 
-        self._vega = self._vega or asyncio.ensure_future(script())
+        if self._vega is None or (self._vega.done() and self._vega.exception()):
+            self._vega = asyncio.ensure_future(script())
         return Response(await asyncio.shield(self._vega), media_type="text/javascript")
 
     async def state(self, request: Request) -> Any:

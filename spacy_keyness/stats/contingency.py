@@ -157,5 +157,5 @@ def rate_difference(table: Table) -> Floats:
 
 def scatter(squares: Floats, crossed: Floats, total: Floats, words: Floats, even: Floats) -> Floats:
     """The sum of squares around some units' own rate, from Σx², Σxn, Σx, Σn and Σn²."""
-    rate = total / words
-    return np.maximum(divide(squares - 2 * rate * crossed + rate**2 * even, 1 - even / words**2), 0)
+    rate, freedom = divide(total, words), 1 - divide(even, words**2)
+    return np.maximum(divide(squares - 2 * rate * crossed + rate**2 * even, freedom), 0)

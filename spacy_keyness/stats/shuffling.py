@@ -241,7 +241,7 @@ def _allowance(counts: Any, size: Floats, is_high: Any, direction: Floats) -> Fl
     highs = [dense(each @ is_high) for each in sums]
     lows = [whole - high for whole, high in zip(wholes, highs, strict=True)]
     share, floor = highs[3] / wholes[3], _VARIANCE_FLOOR * wholes[2]
-    own = scatter(*highs) * (1 - share) / share + scatter(*lows) * share / (1 - share)
+    own = scatter(*highs) * divide(1 - share, share) + scatter(*lows) * divide(share, 1 - share)
     factor = np.sqrt(np.minimum((scatter(*wholes) + floor) / (own + floor), 1))
     is_shorter = share * len(size) < is_high.sum(axis=0)
     return np.where((direction > 0) == is_shorter, factor, 1)

@@ -141,6 +141,17 @@ def test_empty_units_change_nothing_and_the_matrix_is_left_alone():
     assert (counts != planted(30, 0.3)[0]).nnz == 0
 
 
+def test_a_group_with_no_words_has_no_finding():
+    rng = np.random.default_rng(0)
+    sizes, group = np.repeat([30, 3000, 0], [40, 40, 1]), np.repeat([0, 1, 2], [40, 40, 1])
+    rates = np.full((81, 30), 0.02)
+    rates[:40, 0] = 0.2
+    counts = sparse.csr_array(rng.poisson(rates * sizes[:, None]))
+    found = shuffle(counts, sizes, UnitLabels(group, np.ones(81), np.zeros(81, int), 3))
+    assert np.flatnonzero(found.q(0) <= 0.05).tolist() == [0]
+    assert (found.q(2) == 1).all()
+
+
 def test_one_documents_burst_is_not_significant():
     counts, sizes, in_target = planted(200, 0.03)
     burst = np.zeros((200, 3), dtype=int)
