@@ -180,13 +180,14 @@ class Designer:
             )
         words = self.corpus.words
         self.meta["copied_words"] = copied = words - int(self._evidence.sum())
-        if copied and not self.sides.is_deduped:
+        if self.copies and copied and not self.sides.is_deduped:
             # Where two terms are compared, each document is there twice.
             words = int(self.corpus.sizes[run_offsets(self.corpus.rows)[:-1]].sum())
             self.notes.add(
                 f"Copies of other passages make up {share_text(copied, words)}. They are in the "
                 "counts, but a passage is evidence only once. --dedupe leaves them out."
             )
+            self.copies.note_pasted(self.notes)
         return designs
 
     def _alike(self, *more: Ints) -> Counted:

@@ -8,15 +8,17 @@ import polars as pl
 
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
+from spacy_keyness.corpus.pasted import pasted_rows
 from spacy_keyness.corpus.storage.builder import rebuilt
-from spacy_keyness.corpus.storage.passages import passages_of
-from spacy_keyness.corpus.storage.store import Part
+from spacy_keyness.corpus.storage.passages import PASSAGE_SCHEMA, passages_of
+from spacy_keyness.corpus.storage.store import Part, Store
 from spacy_keyness.notes import Notes
 from spacy_keyness.output.phrasing import counted
 from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END, Tokens
 
 LAYERS = OWN, SHARED, COPIED = range(3)
 """What text is as evidence. SHARED is the instance that stands for a passage of several sides."""
+PASTED = "repeated with the same fields more often than separate writers would explain"
 _QUOTED_CHARACTERS = 300
 
 
@@ -30,6 +32,8 @@ class Copies:
     """Both in tokens from the start of the document."""
     words: Ints
     layers: Ints
+    pasted: int = 0
+    """How many of the copies are whole short rows, which their fields gave away."""
 
     def bounds(self, part: Part) -> tuple[Ints, Ints]:
         """Where in the part's `ids` the layer may change, and the layer from each place on."""
@@ -55,10 +59,36 @@ class Copies:
         words = self.words * (self.layers == COPIED)
         return np.bincount(self.documents, words, documents).astype(np.int64)
 
+    def note_pasted(self, notes: Notes) -> None:
+        if self.pasted:
+            notes.add(f"The copies include {counted(self.pasted, 'short document')} {PASTED}.")
+
+
+def _recurring(store: Store) -> pl.DataFrame:
+    """The store's passages, with each pasted row as one more."""
+    passages, rows = passages_of(store).with_columns(is_pasted=False), pasted_rows(store)
+    if rows.is_empty():
+        return passages
+    # What --containing has cut from a longer text may be short, and a passage already.
+    rows = rows.join(
+        passages.cast({"document": pl.Int64}), "document", "anti", maintain_order="left"
+    )
+    layout = store.layout[rows["document"]]
+    rows = rows.with_columns(
+        pl.col("group") + len(passages),
+        start=0,
+        end=layout["length"],
+        words=layout["words"],
+        rank=pl.int_range(pl.len()),
+        is_pasted=True,
+    )
+    rows = rows.select(passages.columns).cast(PASSAGE_SCHEMA)
+    return pl.concat([passages, rows]).sort("document", "start")
+
 
 def _instances(corpus: Corpus) -> dict[str, Ints]:
     """The corpus's rows of the store's passages, with its own numbers for the documents."""
-    passages = passages_of(corpus.store)
+    passages = _recurring(corpus.store)
     numbers = np.full(len(corpus.store.layout), -1)
     numbers[corpus.rows] = np.arange(len(corpus))
     documents = numbers.take(passages["document"].to_numpy())
@@ -85,7 +115,8 @@ def copies_in(corpus: Corpus, sides: Ints | None = None, *, per_side: bool = Fal
     layers = np.where(found["rank"] > _lowest(groups, found["rank"]), COPIED, is_shared * SHARED)
     rows = np.flatnonzero(layers != OWN)
     columns = (found[name].take(rows) for name in ("document", "start", "end", "words"))
-    return Copies(*columns, layers=layers.take(rows))  # type: ignore[misc]
+    pasted = int(np.count_nonzero(found["is_pasted"][layers == COPIED]))
+    return Copies(*columns, layers=layers.take(rows), pasted=pasted)  # type: ignore[misc]
 
 
 def without_copies(corpus: Corpus, notes: Notes, sides: Ints | None = None) -> tuple[Corpus, Mask]:
@@ -95,6 +126,7 @@ def without_copies(corpus: Corpus, notes: Notes, sides: Ints | None = None) -> t
     is_kept = (gone == 0) | (gone < corpus.sizes)
     whole = f", with {counted(int((~is_kept).sum()), 'whole document')}" * (not is_kept.all())
     notes.add(f"--dedupe left out {share_text(int(gone.sum()), corpus.words)} as copies{whole}.")
+    copies.note_pasted(notes)
     if not gone.any():
         return corpus, is_kept
     own = corpus.select(is_kept, corpus.name)

@@ -160,3 +160,44 @@ def test_kept_counts_are_in_the_layers_of_the_sides_that_ask():
         afresh = tables[0].count(units, at_least(2))
         assert (found.matrix != afresh.matrix).nnz == 0 and found.matrix.nnz == afresh.matrix.nnz
         assert np.array_equal(found.sizes, afresh.sizes)
+
+
+def reviews(count=600):
+    """Rows of an export: a text, its stars, its day and its product."""
+    rng = np.random.default_rng(0)
+    return [(text, *rng.integers([2, 6, 5]).tolist()) for text in posts(count)]
+
+
+def export_of(rows, fields=("stars", "day", "product")):
+    texts, *columns = zip(*rows, strict=True)
+    return corpus_of(list(texts), **dict(zip(fields, columns, strict=False)))
+
+
+def test_a_short_row_pasted_with_all_its_fields_is_evidence_once():
+    corpus = export_of(reviews() + [("Lovely zebras", 1, 2, 3)] * 20)
+    result = sk.keywords(corpus, where="stars=1", **FORMS)
+    assert (row_of(result, "zebras")["target"], row_of(result, "zebras")["q"]) == (20, 1)
+    assert any("19 short documents" in note for note in result.meta["notes"])
+    assert "short documents" in result.methods
+    assert row_of(sk.freq(corpus, dedupe=True, **FORMS), "zebras")["count"] == 1
+
+
+@pytest.mark.parametrize("fields", [("stars",), ("stars", "day", "product")])
+def test_many_people_who_write_the_same_short_text_are_all_evidence(fields):
+    rng = np.random.default_rng(1)
+    praise = [("Lovely zebras", 1, *rng.integers([6, 5]).tolist()) for _ in range(90)]
+    corpus = export_of(reviews() + praise, fields)
+    assert row_of(sk.keywords(corpus, where="stars=1", **FORMS), "zebras")["significant"]
+    assert row_of(sk.freq(corpus, dedupe=True, **FORMS), "zebras")["count"] == 90
+
+
+def test_one_writers_repeated_row_is_a_copy_and_another_writers_is_not():
+    rows = [(text, f"user{number}", 0) for number, text in enumerate(posts(50))]
+    rows += [("Lovely zebras", name, 0) for name in ("ann", "ann", "ann", "ann", "bo", "cy")]
+    counts = sk.freq(export_of(rows, ("user", "stars")), dedupe=True, **FORMS)
+    assert row_of(counts, "zebras")["count"] == 3
+
+
+def test_the_short_rows_of_a_repeated_block_are_copies_like_its_long_ones():
+    block = posts(20) + ["Lovely zebras"] * 3
+    assert row_of(sk.freq(corpus_of(block * 2), dedupe=True, **FORMS), "zebras")["count"] == 3
