@@ -44,6 +44,28 @@ def corpus_of(lang, *sentences):
 
 
 ENGLISH = {
+    "Bills=bill/N/nsubj/5 will/AUX/aux/5 no/DET/neg/4 doubt/ADV/advmod/5 pass/V/ROOT/5": (
+        "pass → bill (subject)"
+    ),
+    "Laws=law/N/nsubj/5 will/AUX/aux/5 no/DET/neg/5 doubt/ADV/advmod/5 pass/V/ROOT/5": (
+        "pass → law (subject)"
+    ),
+    "No/DET/det/2 doubt/N/nsubj/4 we/PRON/nsubj/4 pay/V/ROOT/4": "pay → we (subject)",
+    "No/DET/det/2 doubt/N/nsubj/3 remains=remain/V/ROOT/3": "not remain → doubt (subject)",
+    "Have/V/ROOT/1 no/DET/det/3 doubt/N/dobj/1": "not have → doubt (object)",
+    "Pay/V/ROOT/1 rent/N/dobj/1 no/ADV/neg/4 matter/ADV/advmod/1 what/PRON/dep/4": (
+        "pay → rent (object)"
+    ),
+    "Wars=war/N/nsubj/2 are=be/AUX/ROOT/2 no/ADV/neg/5 less/ADV/advmod/5 grave/ADJ/acomp/2": (
+        "war → grave (predicate); not grave → less (adverb)"
+    ),
+    "We/PRON/nsubj/2 want/V/ROOT/2 no/ADV/neg/4 more/ADJ/amod/5 wars=war/N/dobj/2": (
+        "not want → we (subject); not want → war (object); war → more (modified by)"
+    ),
+    "We/PRON/nsubj/2 pay/V/ROOT/2 nothing/PRON/dobj/2 but/P/prep/3 tax/N/pobj/4": (
+        "pay → we (subject); pay → nothing (object); nothing → tax (but …)"
+    ),
+    "Not/PART/neg/4 because/SCONJ/mark/4 we/PRON/nsubj/4 pay/V/ROOT/4": "pay → we (subject)",
     "He/PRON/nsubjpass/3 was=be/AUX/auxpass/3 gone=go/VBN/ROOT/3": "go → he (subject)",
     "Taxes=tax/N/nsubjpass/4 were=be/AUX/auxpass/4 not/PART/neg/4 cut/VBN/ROOT/4 or/CCONJ/cc/4 "
     "raised=raise/VBN/conj/4 by/P/agent/6 Congress/PROPN/pobj/7": (

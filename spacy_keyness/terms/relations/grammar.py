@@ -247,14 +247,14 @@ def traits_of(
     # A fine tag may hold the word's features.
     polar = " ".join([_TAGS[Is.NEGATION], *(tag for tag in distinct if "Polarity=Neg" in tag)])
     forms = {Is.FUSED: negating, Is.REFLEXIVE: REFLEXIVES}
-    forms = {trait: f"{it} {it.title()} {it.upper()}" for trait, it in forms.items()}
+    forms = {trait: in_any_case(it) for trait, it in forms.items()}
     tables = _POS, _TAGS | {Is.NEGATION: polar}, listed, forms
     for values, table in zip((pos, tags, words, texts), tables, strict=True):
         sums: dict[str, int] = {}
         for trait, entries in table.items():
             sums |= {entry: sums.get(entry, 0) | trait.value for entry in entries.split()}
         if len(values):
-            traits |= _looked_up(values, sums)
+            traits |= looked_up(values, sums)
     traits[has(traits, Is.NEGATION)] &= ~np.uint32(Is.FUSED)
     traits[has(traits, Is.FUSED)] |= np.uint32(Is.NEGATION)
     # French *pas* is also a step.
@@ -264,7 +264,11 @@ def traits_of(
     return traits
 
 
-def _looked_up(values: Any, table: dict[str, int]) -> NDArray[np.uint32]:
+def in_any_case(words: str) -> str:
+    return f"{words} {words.title()} {words.upper()}"
+
+
+def looked_up(values: Any, table: dict[str, int]) -> NDArray[np.uint32]:
     if hasattr(values, "replace_strict"):  # a corpus's column, of perhaps a million types
         return values.replace_strict(table, default=0).to_numpy().astype(np.uint32)
     return np.array([table.get(value, 0) for value in values], np.uint32)

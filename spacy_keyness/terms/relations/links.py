@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.terms.relations.clauses import Clauses
 from spacy_keyness.terms.relations.grammar import LISTED, Is, Role, has, plays, roles_of, traits_of
+from spacy_keyness.terms.relations.idioms import Idioms
 from spacy_keyness.terms.relations.trees import NOMINAL, Trees, verb_particles
 from spacy_keyness.text.tokens import DEP, HEAD
 from spacy_keyness.text.trees import arcs_of_words
@@ -136,6 +137,7 @@ class Linker:
     ) -> None:
         """Each type's `word`, `word_pos`, `tag` and `text`. Participles are known by their tags."""
         self._traits, self.lang = traits_of(words, pos, tags, texts, kinds, lang), lang
+        self._idioms = Idioms(texts, lang)
 
     def links(
         self, ids: Ints, offsets: Ints, deps: Ints, labels: Sequence[str], at: Ints | None = None
@@ -146,7 +148,8 @@ class Linker:
         """
         traits = self._traits.take(ids)
         arcs = arcs_of_words(ids, {HEAD: offsets, DEP: deps}, has(traits, Is.PIECE))
-        trees = Trees(traits, arcs[HEAD], roles_of(labels).take(arcs[DEP]))
+        roles = roles_of(labels).take(arcs[DEP])
+        trees = Trees(traits, self._idioms.mend(ids, traits, arcs[HEAD], roles), roles)
         clauses = Clauses(trees, self.lang)
         is_end = np.full(len(trees.places), at is None)
         if at is not None:
