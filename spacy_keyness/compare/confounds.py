@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from spacy_keyness.arrays import Floats, Ints
+from spacy_keyness.arrays import Floats, Ints, number_rows
 from spacy_keyness.compare.sides import Contrast, Sides
 from spacy_keyness.corpus.select import choosable, field_column
 from spacy_keyness.read.fields.numbers import numbers_in
+from spacy_keyness.stats.significance import can_reach, chi_square_tail
+from spacy_keyness.stats.strata import LEAST_RETAINED, retained
 
 _TIMES = ("decade", "year", "month", "date")
 """The coarsest is best: its strata are the likeliest to hold both sides."""
@@ -22,18 +24,27 @@ _LEAST_IMBALANCE = 0.2
 _FEWEST_COMPARABLE = 5
 """The documents that each side needs in the strata that hold both."""
 _FEWEST_CLUSTERS = 4
+_USUAL_ALPHA = 0.05
 _MOST_ACROSS = 0.1
 """The share of documents that may be in clusters which reach over both sides."""
 
 
-class _Finding(NamedTuple):
+class _Fault(NamedTuple):
     strength: float
+    value: int
+    """The one to be named."""
+    dominated: int | None = None
+    """The side that the value supplies most of; None where the sides are only out of balance."""
+    has_remedy: bool = True
+    """Whether the control would leave enough to test."""
+
+
+class _Finding(NamedTuple):
+    fault: _Fault
     field: str
     contrast: Contrast
     document: int
-    """One that has the value to be named."""
-    dominated: int | None = None
-    """The side that the value supplies most of; None where the sides are only out of balance."""
+    """One that has the value."""
 
 
 def design_note(sides: Sides, controlled: Collection[str]) -> str | None:
@@ -46,20 +57,21 @@ def design_note(sides: Sides, controlled: Collection[str]) -> str | None:
     contrasts = largest[:_MOST_GROUPS]
     rows, samples = _sampled(contrasts, sizes)
     words = sizes[rows]
+    strata = np.zeros(len(rows), np.int64) if sides.strata is None else sides.strata[rows]
     findings: dict[str, _Finding] = {}
     for name, values in _open_fields(corpus.fields[rows], controlled):
         if name in _TIMES and not findings.keys().isdisjoint(_TIMES):
             continue
         found = [
-            _Finding(strength, name, contrast, int(rows[np.argmax(values == value)]), dominated)
+            _Finding(fault, name, contrast, int(rows[np.argmax(values == fault.value)]))
             for contrast, pair in zip(contrasts, samples, strict=True)
-            for strength, value, dominated in _faults(values, words, pair, name, len(contrasts))
+            for fault in _faults(values, words, strata, pair, name, len(contrasts))
         ]
         if found:
-            findings[name] = max(found, key=lambda it: it.strength)
+            findings[name] = max(found, key=lambda it: it.fault.strength)
     if not findings:
         return None
-    return _worded(max(findings.values(), key=lambda it: it.strength), corpus.fields, sizes)
+    return _worded(max(findings.values(), key=lambda it: it.fault.strength), corpus.fields, sizes)
 
 
 def _sampled(contrasts: Sequence[Contrast], sizes: Ints) -> tuple[Ints, list[list[Ints]]]:
@@ -113,9 +125,9 @@ def _determines(cause: Ints, effect: Ints) -> bool:
 
 
 def _faults(
-    values: Ints, sizes: Ints, pair: Sequence[Ints], field: str, contrasts: int
-) -> list[tuple[float, int, int | None]]:
-    """For one field and contrast: how strong, the value to name, and the side that it dominates."""
+    values: Ints, sizes: Ints, strata: Ints, pair: Sequence[Ints], field: str, contrasts: int
+) -> list[_Fault]:
+    """For one field and contrast."""
     count = int(values.max()) + 1
     documents = np.array([np.bincount(values[side], minlength=count) for side in pair], np.float64)
     if (documents[:, 0] > (1 - _LEAST_FILLED) * documents.sum(axis=1)).any():
@@ -124,34 +136,35 @@ def _faults(
     documents = documents[:, used]
     if len(used) < 2:
         return []
-    faults: list[tuple[float, int, int | None]] = []
+    faults = []
     words = np.array([np.bincount(values[side], sizes[side], count) for side in pair])
     shares = words[:, used] / words.sum(axis=1, keepdims=True)
     shared = documents.all(axis=0)
     comparable = documents[:, shared].sum(axis=1)
-    if comparable.min() >= _FEWEST_COMPARABLE and shares[:, shared].sum(axis=1).max() >= 0.5:
+    finer = np.where((values > 0) & (strata >= 0), number_rows([strata + 1, values])[1], -1)
+    # A field that all but restates the sides is no confound, and would leave nothing to compare.
+    if comparable.min() >= _FEWEST_COMPARABLE and retained(finer, sizes, *pair) >= LEAST_RETAINED:
         imbalance = _imbalance(documents)
         gaps = shares[0] - shares[1]
         if min(imbalance, np.abs(gaps).sum() / 2) >= _LEAST_IMBALANCE:
-            faults.append((imbalance, used[np.abs(gaps).argmax()], None))
+            faults.append(_Fault(imbalance, used[np.abs(gaps).argmax()]))
     # Where clusters hold both sides, --within is the remedy.
     is_nested = comparable.sum() <= _MOST_ACROSS * documents.sum()
     if is_nested and len(used) >= _FEWEST_CLUSTERS and field not in _TIMES:
+        has_remedy = can_reach(*np.count_nonzero(documents, axis=1).tolist(), alpha=_USUAL_ALPHA)
         for side, value in enumerate(shares.argmax(axis=1)):
             # A side with one value is only named by it.
             if shares[side, value] > 0.5 and np.count_nonzero(documents[side]) > 1:
-                faults.append((shares[side, value], used[value], side))
+                faults.append(_Fault(shares[side, value], used[value], side, has_remedy))
     return faults if faults and _by_chance(documents) * contrasts <= _CHANCE else []
 
 
 def _by_chance(documents: Floats) -> float:
     """The p-value of a table. In a sparse one, X² and G² run high in different cases."""
-    from scipy.special import chdtrc, xlogy
-
     expected = np.outer(documents.sum(axis=1), documents.sum(axis=0)) / documents.sum()
     pearson = ((documents - expected) ** 2 / expected).sum()
-    likelihood = 2 * xlogy(documents, documents / expected).sum()
-    return float(chdtrc(documents.shape[1] - 1, max(min(pearson, likelihood), 0)))
+    likelihood = 2 * (documents * np.log(np.where(documents, documents / expected, 1))).sum()
+    return chi_square_tail(min(pearson, likelihood), documents.shape[1] - 1)
 
 
 def _imbalance(documents: Floats) -> float:
@@ -165,20 +178,19 @@ def _imbalance(documents: Floats) -> float:
 
 def _worded(finding: _Finding, fields: pl.DataFrame, sizes: Ints) -> str:
     """With figures from all documents, not the sample."""
-    field, contrast = finding.field, finding.contrast
+    fault, field, contrast, document = finding
     column = field_column(fields, field)
-    value = column[finding.document]
+    value = column[document]
     words = sizes * (column == value).fill_null(False).to_numpy()
     shares = [
         f"{np.dot(words, side.documents) / np.dot(sizes, side.documents):.0%}" for side in contrast
     ]
     option = f'"{field}"' if " " in field else field
-    if finding.dominated is not None:
+    if fault.dominated is not None:
         return (
-            f"{field}={value} supplies {shares[finding.dominated]} of the words of "
-            f"{contrast[finding.dominated].name}, so the keywords may be those of one {field}. "
-            f"Try --cluster-by {option}."
-        )
+            f"{field}={value} supplies {shares[fault.dominated]} of the words of "
+            f"{contrast[fault.dominated].name}, so the keywords may be those of one {field}."
+        ) + f" Try --cluster-by {option}." * fault.has_remedy
     return (
         f"The sides also differ in {field}: {field}={value} has {shares[0]} of the words of "
         f"{contrast.target.name} and {shares[1]} of {contrast.reference.name}. "

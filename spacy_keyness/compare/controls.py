@@ -25,6 +25,7 @@ from spacy_keyness.notes import Notes
 from spacy_keyness.options import option
 from spacy_keyness.read.fields.numbers import numbers_in
 from spacy_keyness.stats.contingency import divide
+from spacy_keyness.stats.strata import LEAST_RETAINED, retained
 from spacy_keyness.terms.search.opener import Opener
 
 
@@ -66,18 +67,18 @@ def compared_sides(
         corpus = loader.choose(corpus).chosen if options.containing else corpus
         sides = _along(corpus, options, loader.notes)
         sides = deduped(sides, loader.notes) if options.dedupe else sides
+    if options.within:
+        sides = _stratified(sides, options.strata_fields, loader.notes)
     conditions = parse_conditions(options.where) + parse_conditions(options.against)
     named = options.by, options.along, options.cluster_by, *options.strata_fields
     if note := design_note(sides, [*filter(None, named), *(each.field for each in conditions)]):
         loader.notes.add_private([note])
-    if not options.within:
-        return sides
-    for listed in sides.contrasts[0].lists:
-        raise InputError(f"--within needs texts, and {listed.name} is a list. Leave it out.")
-    return _stratified(sides, options.strata_fields, loader.notes)
+    return sides
 
 
 def _stratified(sides: Sides, names: Sequence[str], notes: Notes) -> Sides:
+    for listed in sides.contrasts[0].lists:
+        raise InputError(f"--within needs texts, and {listed.name} is a list. Leave it out.")
     assert sides.corpus is not None
     strata, sizes = _strata_of(sides.corpus.fields, names), sides.corpus.sizes
     is_compared = np.zeros(len(strata), np.bool_)
@@ -85,14 +86,24 @@ def _stratified(sides: Sides, names: Sequence[str], notes: Notes) -> Sides:
         one, other = (np.unique(strata[side.documents & (sizes > 0)]) for side in contrast)
         both = np.isin(strata, np.intersect1d(one, other)) & (strata >= 0)
         is_compared |= both & contrast.target.documents if sides.are_groups else both
-    what = " and ".join(names)
+    what, remedy = " and ".join(names), "Leave out --within, or choose a broader field."
     if not is_compared.any():
-        raise InputError(f"No {what} has text of both sides. Choose a broader field for --within.")
+        raise InputError(
+            f"A document's {what} gives away its side: no {what} has text of both sides, so "
+            f"nothing is left to compare. {remedy}"
+        )
     every = sides.count(np.ones_like(is_compared))
     if idle := every - sides.count(is_compared):
         notes.add(
             f"{idle:,} of the {every:,} documents have no match in {what} on the other side, "
             "and so no part in the scores or the test."
+        )
+    placed = sizes * (strata >= 0)
+    left = max(retained(strata, placed, *(it.documents for it in pair)) for pair in sides.contrasts)
+    if left < LEAST_RETAINED:
+        notes.add(
+            f"A document's {what} nearly gives away its side, so only {left:.1%} of the evidence "
+            f"is left to compare. {remedy}"
         )
     return replace(sides, strata=strata)
 

@@ -1,7 +1,7 @@
 """Which terms differ by more than chance: q-values from shuffling documents, or from tokens."""
 
 from collections.abc import Sequence
-from math import comb
+from math import comb, erfc, exp, lgamma, log
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,15 @@ def benjamini_hochberg(p: ArrayLike, tests: int | None = None) -> Floats:
     q = np.empty(values.size)
     q[order] = np.minimum(np.minimum.accumulate(scaled), 1)
     return q.reshape(values.shape)
+
+
+def chi_square_tail(statistic: float, freedom: int) -> float:
+    """By its finite series, so that a plain comparison does not wait for `scipy.special`."""
+    if (half := statistic / 2) <= 0:
+        return 1.0
+    powers = np.arange(freedom / 2 - 1, -0.25, -1).tolist()
+    terms = (exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
+    return sum(terms) + freedom % 2 * erfc(half**0.5)
 
 
 def token_p(table: Table, *, two_sided: bool = True) -> Floats:

@@ -9,6 +9,18 @@ from numpy.typing import NDArray
 from spacy_keyness.arrays import Floats, Ints, Mask, membership
 from spacy_keyness.stats.contingency import Table, divide, log
 
+LEAST_RETAINED = 0.2
+"""With less, a control is collinear with the sides, by the usual rule of a fivefold variance."""
+
+
+def retained(strata: Ints, sizes: Ints, target: Ints | Mask, reference: Ints | Mask) -> float:
+    """The share of a comparison's information that is left within strata. -1 is in none."""
+    n1, n2 = (
+        np.bincount(strata[side] + 1, sizes[side], strata.max() + 2) for side in (target, reference)
+    )
+    within = divide(n1 * n2, n1 + n2)[1:].sum()
+    return float(within and within * (1 / n1.sum() + 1 / n2.sum()))
+
 
 class Stratified:
     """Counts of terms × cells, where a cell is on one side at most, and in one stratum."""

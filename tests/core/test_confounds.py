@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 import spacy
+from scipy.stats import chi2
 
 import spacy_keyness as sk
 from spacy_keyness.compare.confounds import design_note
 from spacy_keyness.compare.sides import Contrast, Side, Sides, between, by_group
 from spacy_keyness.notes import Notes
+from spacy_keyness.stats.significance import chi_square_tail
 from spacy_keyness.text.frequency_list import FrequencyList
 
 NLP = spacy.blank("en")
@@ -51,11 +53,31 @@ def test_the_coarsest_time_is_named_and_any_controls_them_all():
 
 
 def test_a_value_that_supplies_most_of_a_side_is_told_to_cluster():
-    one, other = having("author", a=10, b=10, c=10), having("author", d=24, e=3, f=3)
+    one, other = having("author", a=10, b=10, c=10), having("author", d=24, e=2, f=2, g=1, h=1)
     note = note_on(one, other)
     assert "author=d supplies 80% of the words of B" in note and "--cluster-by author" in note
     twins = [[{**row, "folder": row["author"] * 2} for row in side] for side in (one, other)]
     assert note_on(*twins, ["author"]) is None
+
+
+def test_clusters_too_few_to_shuffle_are_not_advised():
+    note = note_on(having("stars", a=30, b=30), having("stars", c=10, d=10, e=80))
+    assert "stars=e supplies 80%" in note and "--cluster-by" not in note
+
+
+@pytest.mark.parametrize("strays", [(10, 0), (0, 10), (6, 6)])
+def test_a_field_that_restates_the_sides_is_not_advised_and_within_says_why(strays):
+    one, other = having("liked", no=200, yes=strays[0]), having("liked", no=strays[1], yes=900)
+    assert note_on(one, other) is None
+    sides = [{**row, "side": side} for side, own in (("a", one), ("b", other)) for row in own]
+    result = sk.keywords(corpus_of(sides), where="side=a", within="liked", terms="words")
+    assert any("liked nearly gives away its side" in note for note in result.meta["notes"])
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 7, 30, 2_001])
+def test_the_tail_of_chi_square_is_scipys(freedom):
+    for statistic in (0, freedom / 2, freedom, 1.3 * freedom + 40):
+        assert chi_square_tail(statistic, freedom) == pytest.approx(chi2.sf(statistic, freedom))
 
 
 @pytest.mark.parametrize(
