@@ -1,10 +1,10 @@
 """What every analysis gives."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
 
 import polars as pl
 
@@ -13,7 +13,7 @@ from spacy_keyness.output.charts.saving import check_size, save_chart
 from spacy_keyness.output.export import FORMATS, PAPER_FORMATS, export_format, exported
 from spacy_keyness.output.notebook import view_html
 from spacy_keyness.output.terminal import view_text
-from spacy_keyness.output.view import View
+from spacy_keyness.output.view import Choice, View
 from spacy_keyness.paths import FilePath, FromFiles, sparing, written_whole
 
 if TYPE_CHECKING:
@@ -106,9 +106,13 @@ class Result(FromFiles, Generic[OwnMeta]):
     @property
     def methods(self) -> str:
         """One paragraph for a paper, from which the analysis can be repeated."""
-        if find_spec(f"{self.package}.methods") is None:
+        if not (sentences := self._sentences()):
             raise InputError(f"The result of {self.meta['analysis']} has no methods to describe.")
-        return " ".join(import_module(f"{self.package}.methods").methods(self.meta))
+        return " ".join(sentences)
+
+    def _sentences(self) -> list[str]:
+        name = f"{self.package}.methods"
+        return list(import_module(name).methods(self.meta)) if find_spec(name) else []
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
@@ -131,11 +135,8 @@ class Result(FromFiles, Generic[OwnMeta]):
             from spacy_keyness.output.paper.tables import tables_of
 
             write = getattr(import_module(f"spacy_keyness.output.paper.{name}"), name)
-            view = self.view()
-            # On a screen a note says this, and a paper has no notes.
-            if cast(Any, self.meta).get("settings", {}).get("dedupe"):
-                view = replace(view, footer=["Copied passages are counted once.", *view.footer])
-            return write(tables_of(view))
+            choices = [it for it in self._sentences() if isinstance(it, Choice)]
+            return write(tables_of(self.view(), choices))
         if format == "table":
             return (view_text(self.view()) + "\n").encode()
         return exported(self.table, self.meta, format)

@@ -73,6 +73,10 @@ class Name(str):
     """A header that is the user's own word, such as a group's. A paper never rewords it."""
 
 
+class Choice(str):
+    """A sentence of the methods on a choice that changed the counts. A paper's table repeats it."""
+
+
 class Advice(str):
     """A line that says what to type next. A paper has only its `fact`, if any."""
 

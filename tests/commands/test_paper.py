@@ -107,9 +107,20 @@ def test_every_analysis_has_each_format_and_no_advice(fables, name, options):
     assert len(word_tables(result.formatted("docx"))) == captions == text.count("**Table ")
 
 
-def test_a_table_says_that_copies_were_left_out(fables):
-    plain, deduped = (sk.freq(fables, dedupe=it).formatted("markdown") for it in (False, True))
-    assert b"counted once" in deduped and b"counted once" not in plain
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"dedupe": True}, "counted once"),
+        ({"mend": False}, "as the tagger gave them"),
+        ({"hyphens": "keep"}, "kept whole"),
+        ({"conflate": {"hare": "rabbit"}}, "were merged"),
+        ({"containing": "fox", "unit": "sentence"}, "that contained"),
+        ({"terms": "ngrams", "skip_function_words": True}, "passing over"),
+    ],
+)
+def test_a_table_states_each_choice_that_changed_its_counts(fables, options, said):
+    plain, chosen = (sk.freq(fables, **it).formatted("markdown").decode() for it in ({}, options))
+    assert said in chosen and said not in plain
 
 
 def test_a_table_has_the_rows_of_the_screen(keyness, tmp_path, monkeypatch):

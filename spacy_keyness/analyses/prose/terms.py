@@ -7,6 +7,7 @@ from spacy_keyness.analyses.prose.relations import relations_counted
 from spacy_keyness.analyses.prose.texts import About
 from spacy_keyness.analyses.prose.themes import themes_counted
 from spacy_keyness.output.names import file_name
+from spacy_keyness.output.view import Choice
 from spacy_keyness.terms.count.nesting import FRAGMENT_PERCENT
 from spacy_keyness.terms.cql import is_cql, parse_cql
 from spacy_keyness.terms.options import parts_of_speech, stop_sources
@@ -32,19 +33,20 @@ def words_counted(settings: About, attr: str | None) -> Iterator[str]:
     """`attr` is None for a list that is taken as it stands."""
     if attr is not None:
         hyphens = _HYPHENS.get(settings.get("hyphens", ""), "")
-        yield f"Words were counted as {_COUNTED[attr]}{hyphens}."
+        counted = f"Words were counted as {_COUNTED[attr]}{hyphens}."
+        yield Choice(counted) if settings.get("hyphens") == "keep" else counted
         if settings.get("mend") is False:
-            yield "Tokens and lemmas were taken just as the tagger gave them."
+            yield Choice("Tokens and lemmas were taken just as the tagger gave them.")
         elif settings.get("mend") and attr == "lemma":
             yield (
                 "Capitals did not divide a word; in English, acronyms and participles before "
                 "nouns were words of their own."
             )
     if isinstance(pairs := settings.get("conflate"), str):
-        yield f"Variants were merged as in {file_name(pairs)}."
+        yield Choice(f"Variants were merged as in {file_name(pairs)}.")
     elif pairs:
         merged = (f"{quoted(old)} as {quoted(new)}" for old, new in pairs.items())
-        yield f"Variants were merged, counting {listed(merged, most=_LONGEST_WORD_LIST)}."
+        yield Choice(f"Variants were merged, counting {listed(merged, most=_LONGEST_WORD_LIST)}.")
         if any(" " in entry for pair in pairs.items() for entry in pair):
             yield "A phrase among them was counted as one word."
 
@@ -61,7 +63,8 @@ def phrases_counted(settings: About) -> Iterator[str]:
         skips = ", passing over function words" if settings.get("skip_function_words") else ""
         if skips and settings["mend"]:
             skips += " but no negation, and never starting at the word that a negation governed"
-        yield f"N-grams were all sequences of {lengths(settings)}{skips}."
+        counted = f"N-grams were all sequences of {lengths(settings)}{skips}."
+        yield Choice(counted) if skips else counted
 
 
 def kinds_counted(tables: Iterable[str]) -> str:

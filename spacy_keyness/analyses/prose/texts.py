@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from spacy_keyness.analyses.prose.grammar import joined, listed, quoted, sized
+from spacy_keyness.corpus.copies import PASTED
 from spacy_keyness.corpus.select import Conditions, parse_conditions
 from spacy_keyness.output.names import LONGEST_SETTING, file_name, public
 from spacy_keyness.output.phrasing import counted
+from spacy_keyness.output.view import Choice
 from spacy_keyness.terms.search.separable import APART
 from spacy_keyness.text.languages import LANGUAGES, UNKNOWN
 
@@ -62,10 +64,10 @@ def preparation(meta: About, opening: str) -> Iterator[str]:
     for name, whose in (("where", first), ("against", "reference")):
         if settings.get(name) and not _are_named(settings[name], opening):
             yield f"The {whose} was limited to the documents with {conditions(settings[name])}."
-    yield from _chosen(meta)
-    yield from _reading(settings)
+    yield from map(Choice, _chosen(meta))
+    yield from map(Choice, _reading(settings))
     if choices := meta.get("reading"):
-        yield f"The input was read as follows: {'. '.join(choices)}."
+        yield Choice(f"The input was read as follows: {'. '.join(choices)}.")
     yield from _tagging(meta)
     if trees := meta["pipeline"].get("trees"):
         makers = {"parser": "from the pipeline's parser", "input": "with the texts"}
@@ -140,13 +142,16 @@ def _tagging(meta: About) -> Iterator[str]:
 
 def _copies(meta: About) -> Iterator[str]:
     found = "found as repeated runs of eight words (Pomikálek 2011)"
+    if any(PASTED in note for note in meta["notes"]):
+        found += f" or as short documents {PASTED}"
     if meta["settings"].get("dedupe"):
         is_compared = "test" in meta or any(map(meta["settings"].get, ("against", "along")))
         is_compared |= meta["analysis"] in ("collocates", "profile") and bool(
             meta["settings"]["by"]
         )
         is_compared |= meta["analysis"] == "sketch" and "groups" in meta and len(meta["terms"]) == 1
-        yield f"A passage that recurred, {found}, was counted once{' on each side' * is_compared}."
+        each = " on each side" * is_compared
+        yield Choice(f"A passage that recurred, {found}, was counted once{each}.")
     elif copied := meta.get("copied_words"):
         yield (
             f"Copied passages ({counted(copied, 'word')}), {found}, were counted, but were "

@@ -106,7 +106,7 @@ class Table:
         return narrowed
 
 
-def tables_of(view: View) -> list[Table]:
+def tables_of(view: View, choices: Sequence[str] = ()) -> list[Table]:
     """Each has the whole note, so that it can be copied alone."""
     rows = sum(len(section) for section in view.sections if not section.is_one_text)
     if rows > MOST_ROWS:
@@ -114,7 +114,10 @@ def tables_of(view: View) -> list[Table]:
             f"Tables for a paper may have {MOST_ROWS:,} rows, not {rows:,}. "
             "Give a lower --top, or write .xlsx or .csv."
         )
-    lines = [*map(_fact, view.heading), *(_legend(_fact(line)) for line in view.footer)]
+    lines = [
+        *map(_fact, [*view.heading, *choices]),
+        *(_legend(_fact(line)) for line in view.footer),
+    ]
     note = " ".join(line if line.endswith((".", ",")) else f"{line}." for line in lines if line)
     tables, title = [], ""
     for section in view.sections:
