@@ -1,5 +1,6 @@
 """The terms that one table ranks, with their counts on both sides."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,8 +17,8 @@ from spacy_keyness.terms.count.nesting import cut_counts
 from spacy_keyness.terms.filters import is_stopped
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.text.frequency_list import FrequencyList
-from spacy_keyness.text.terms import Term, Terms
-from spacy_keyness.wordlists.general import GeneralList
+from spacy_keyness.text.terms import Term, Terms, written
+from spacy_keyness.wordlists.general import UNLISTED_RATE, GeneralList
 
 COHESION = "g2"
 """The association measure that ranks phrases where there is no reference for them."""
@@ -63,13 +64,23 @@ class Tally(NamedTuple):
 
 
 def listed_terms(
-    listed: FrequencyList, lengths: range, stops: Stops, known: Iterable[Term] = ()
+    listed: FrequencyList,
+    lengths: range,
+    stops: Stops,
+    known: Sequence[Term] = (),
+    least_rate: float = math.inf,
 ) -> list[Term]:
-    """What a list adds to a table, beside the terms that are known already."""
+    """What a list adds to a table, beside the terms that are known already.
+
+    General language has no end, and adds only the words with `least_rate`.
+    """
     have = set(listed.entries_for(known))
+    entries: Iterable[Term] = listed.counts
+    if isinstance(listed, GeneralList):
+        entries = listed.lacking(map(written, known), least_rate)
     return [
         term
-        for term in listed.counts
+        for term in entries
         if len(term) in lengths and term not in have and not (stops and is_stopped(term, stops))
     ]
 
@@ -85,8 +96,9 @@ def list_candidates(
         if isinstance(listed, GeneralList):
             # The most underused words are those that are expected often enough, and hardly occur.
             rare = np.flatnonzero(~is_ranked & passed)
-            rates = listed.known_rates([terms[row] for row in rare.tolist()])
-            is_ranked[rare] = rates * np.broadcast_to(other.size, len(terms))[rare] >= min_count
+            rates = listed.lookup([terms[row] for row in rare.tolist()]) / listed.size
+            expected = rates * np.broadcast_to(other.size, len(terms))[rare]
+            is_ranked[rare] = (rates > UNLISTED_RATE) & (expected >= min_count)
     rows = np.flatnonzero(is_ranked)
     chosen = [terms[row] for row in rows.tolist()]
     numbered = Terms.of(chosen)
@@ -99,7 +111,7 @@ def list_candidates(
     for side, (_, _, listed) in enumerate(tallies):
         if listed:
             other_rates = found[1 - side] / sizes[1 - side]
-            bounded[side] = listed.bounded(found[side], numbered.lengths, other_rates)
+            bounded[side] = listed.bounded(found[side], numbered, other_rates)
             estimated[side] = (bounded[side] != found[side]) | listed.is_general
     a, b = bounded
     known = np.flatnonzero(~np.isnan(a + b))

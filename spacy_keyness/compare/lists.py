@@ -1,7 +1,6 @@
 """Candidates where a side is a frequency list."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -26,8 +25,6 @@ from spacy_keyness.terms.search.usage import run_counts
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.terms.tables import MatchedTable, TermTable, table_filter, tables_of
 from spacy_keyness.text.frequency_list import FrequencyList
-from spacy_keyness.text.terms import written
-from spacy_keyness.wordlists.general import GeneralList
 
 
 def between_lists(
@@ -87,12 +84,8 @@ class TextAgainstList:
         if not options.goes_by_pos and options.min_docs <= 1:
             spaced = finder.lexicon.words.filter(finder.lexicon.words.str.contains(" "))
             known = [*terms, *zip(spaced, strict=True)]
-            source = listed
-            if isinstance(listed, GeneralList):
-                least_rate = self._minimum.floor / max(finder.corpus.words, 1)
-                lacking = listed.lacking(map(written, terms), least_rate)
-                source = replace(listed, counts=dict.fromkeys(lacking, 0))
-            others = listed_terms(source, table.lengths, self._stops, known)
+            least_rate = self._minimum.floor / max(finder.corpus.words, 1)
+            others = listed_terms(listed, table.lengths, self._stops, known, least_rate)
         terms += others
         theirs, passing = Tally.of_list(listed, terms), self._passes(counts.grams)
         for number, text in enumerate(self._texts):

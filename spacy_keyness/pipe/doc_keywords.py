@@ -11,7 +11,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from spacy_keyness.arrays import Ints, Mask, commonest
-from spacy_keyness.compare.candidates import COHESION, Tally, cohesive_candidates, list_candidates
+from spacy_keyness.compare.candidates import (
+    COHESION,
+    Tally,
+    cohesive_candidates,
+    list_candidates,
+    listed_terms,
+)
 from spacy_keyness.compare.options import ScoreOptions, Selection
 from spacy_keyness.compare.scoring import Scores
 from spacy_keyness.errors import InputError
@@ -120,9 +126,22 @@ class _DocComparison:
         # The reference's own candidates are counted in advance, since the Doc has only an excerpt.
         compared = self._settings.get("listed_candidates", {}).get(name, 0)
         compared += np.count_nonzero(passed & (not compared or theirs.counts[rows] < least))
+        if reference.is_general and self._scoring.measure == "lrc":
+            compared = self._general_candidates(counted)
         prior = self._background if self._background and self._background.serves(name) else None
         candidates = replace(candidates, documents=documents, hidden=~passed)
         return Scores(candidates, self._scoring, prior, int(compared))
+
+    def _general_candidates(self, counted: Counter[Term]) -> int:
+        """As the library counts them: with the words that a text of this size should have."""
+        size, least, terms = len(self._words.terms), self._settings["min_count"], list(counted)
+        passed = self._passing(Terms.of(terms))
+        if not (self._settings["pos"] or self._settings.get("exclude_pos")):
+            terms += listed_terms(self._reference, range(1, 2), self._stops, terms, least / size)
+        passed = np.pad(passed, (0, len(terms) - len(passed)), constant_values=True)
+        ours = Tally(np.array([counted[term] for term in terms]), size)
+        tallies = ours, Tally.of_list(self._reference, terms)
+        return len(list_candidates(terms, tallies, passed, Minimum(least))[1])
 
     def _rows(self, name: str, found: DocMatches, scores: Scores) -> dict[Term, Row]:
         terms = scores.candidates.terms.tuples()

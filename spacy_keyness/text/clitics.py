@@ -9,6 +9,19 @@ NEGATED_AUXILIARY = (
 )
 """What a tokenizer that cuts at the apostrophe leaves of *isn't*."""
 
+ALWAYS_SPLIT = {
+    "ca": "al als del dels pel pels",
+    "en": "aint arent cannot cant couldnt didnt doesnt dont gonna gotta hasnt havent hes id im ima "
+    "isnt ive shes shouldnt thats theres theyre wasnt wed whats whos wont wouldnt yall youll youre "
+    "youve",
+    "es": "pal",
+    "fi": "ehkei ellei elleivät ellemme ellen ellet ettei etteivät ettemme etten ettet ettette "
+    "jollei jollet jottei kosken kosket miksei mikseivät miksen mikset muttei mutteivät mutten "
+    "muttet vaikkei vaikkeivät vaikken vaikket",
+    "sv": "hörru",
+}
+"""The words of general language that no text has, since spaCy makes two of each."""
+
 _CLITICS = ("n't", "'s", "'re", "'ve", "'ll", "'d", "'m")
 _ENDS_IN_CLITIC = re.compile(f"(.*\\w)({'|'.join(_CLITICS)})", re.IGNORECASE)
 _FUSED = {"cannot": ["can", "not"], "gonna": ["gon", "na"], "gotta": ["got", "ta"]}

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from spacy_keyness.arrays import Floats, Ints
-from spacy_keyness.text.terms import Term, written
+from spacy_keyness.arrays import Floats
+from spacy_keyness.text.terms import Term, Terms, written
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class FrequencyList:
         exactly = rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(words)))})(?!\S)" if words else ""
         return replace(self, incomparable="|".join(filter(None, [self.incomparable, exactly])))
 
-    def bounded(self, counts: Floats, lengths: Ints, rival_rates: Floats) -> Floats:
+    def bounded(self, counts: Floats, terms: Terms, rival_rates: Floats) -> Floats:
         """The counts with the zeros of a partial list at the most that they can be.
 
         Such a term is compared only if the other side uses it more even so; otherwise it is NaN.
@@ -99,7 +99,7 @@ class FrequencyList:
             excess = rival_rates * self.size - counts
             counts[(counts > 0) & (excess >= 1) & (excess <= self.undercount)] = np.nan
         for length, most in self.unlisted.items():
-            missing = (counts == 0) & (lengths == length)
+            missing = (counts == 0) & (terms.lengths == length)
             ceiling = np.nan if most is None else most
             counts[missing] = np.where(rival_rates[missing] > ceiling / self.size, ceiling, np.nan)
         return counts

@@ -3,10 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import compress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
@@ -15,11 +14,11 @@ import numpy as np
 from spacy_keyness.arrays import Floats
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.terms.words import Variants
-from spacy_keyness.text.clitics import CLITIC_PIECE, joined_forms
+from spacy_keyness.text.clitics import ALWAYS_SPLIT, CLITIC_PIECE, joined_forms
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.languages import LANGUAGES
-from spacy_keyness.text.terms import Term, written
-from spacy_keyness.text.wordfreq_data import ranks, unpacked
+from spacy_keyness.text.terms import Term, Terms, written
+from spacy_keyness.text.wordfreq_data import unpacked
 
 GENERAL = "general"
 NOMINAL_SIZE = 10**9
@@ -32,7 +31,6 @@ _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "no": "nb", "nn":
 _SEGMENTED = {"zh": 0.1, "ja": 1.0, "ko": 1.0}
 """Where wordfreq cuts words that have no space, and what it multiplies a rate by for each cut."""
 _LONGEST_SEGMENT = 12
-_COMMONEST = 100
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -50,31 +48,29 @@ class GeneralList(FrequencyList):
                 rates[new] += np.nan_to_num(_rate(old, lang))
         return np.round(np.array([rates[word] for word in words], np.float64) * self.size)
 
-    def known_rates(self, terms: Sequence[Term]) -> Floats:
-        """0 for a word that it does not list as such: a misprint like .the has a borrowed rate."""
-        listed = _rates(self.counting["lang"])
-        is_known = np.array([written(term).casefold() in listed for term in terms], np.bool_)
-        rates = np.zeros(len(terms))
-        rates[is_known] = self.lookup(list(compress(terms, is_known))) / self.size
-        return np.where(rates > UNLISTED_RATE, rates, 0)
+    def bounded(self, counts: Floats, terms: Terms, rival_rates: Floats) -> Floats:
+        """A borrowed rate is only a ceiling: *a.* has that of *a*, and so shows no underuse."""
+        lang, counts = self.counting["lang"], counts.copy()
+        merged = set(self.counting["conflate"].spelled_out(_vocabulary).values())
+        rows = np.flatnonzero(rival_rates * self.size <= counts)
+        words = map(written, terms[rows].tuples())
+        is_borrowed = [word not in merged and _is_borrowed(word, lang) for word in words]
+        counts[rows[np.array(is_borrowed, np.bool_)]] = np.nan
+        return counts
 
     def lacking(self, words: Iterable[str], least_rate: float) -> list[Term]:
         """Its words that are this common and that a text with these words has in no spelling.
 
         There are none where it cuts words in a way of its own, as in Chinese.
         """
-        from spacy.util import get_lang_class
-
         lang, least_rate = self.counting["lang"], max(least_rate, UNLISTED_RATE)
         if lang in _SEGMENTED:
             return []
         # It has l for l', and grosse for große.
         had = {piece for word in words for piece in (word, *_pieces(word, lang))}
-        with suppress(ImportError):  # No text has "cannot", since spaCy makes two words of it.
-            cases = get_lang_class(lang).Defaults.tokenizer_exceptions
-            had |= {word for word, parts in cases.items() if len(parts) > 1}
-        common = (word for word, rate in _rates(lang).items() if rate >= least_rate)
-        return [(word,) for word in common if word.isalpha() and word not in had]
+        had.update(ALWAYS_SPLIT.get(lang, "").split())
+        common = takewhile(lambda entry: entry[1] >= least_rate, _rates(lang).items())
+        return [(word,) for word, _ in common if word.isalpha() and word not in had]
 
 
 def general_list(lang: str, conflation: Mapping[str, str] | None = None) -> GeneralList:
@@ -95,22 +91,32 @@ def _rate(word: str, lang: str) -> float:
     rate = general_rate(word, lang)
     if "'" in word or not _HAS_LETTER.search(word) or word[0].isdigit():
         return np.nan
-    if word.endswith(".") and ranks(lang).get(word[:-1], math.inf) < _COMMONEST:
-        return np.nan  # It has no full stops, so *a.* and *No.* would get the rates of other words.
     if lang == "en" and re.fullmatch(CLITIC_PIECE, word):
         return np.nan
     return rate or UNLISTED_RATE
 
 
+def _is_borrowed(word: str, lang: str) -> bool:
+    """Whether its rate is that of the words in it, as for *No.*, *and/or* or *.the*."""
+    listed = _rates(lang)
+    return not (word in listed or _spelled(word, lang) in listed) and general_rate(word, lang) > 0
+
+
+def _spelled(word: str, lang: str) -> str:
+    """The word as wordfreq spells it."""
+    from wordfreq.preprocess import preprocess_text
+
+    listed: str = preprocess_text(word, cast(Any, lang))
+    return listed.translate(_simplified()) if lang == "zh" else listed
+
+
 def _pieces(word: str, lang: str) -> list[str]:
     """The word as wordfreq spells and parts it."""
-    from wordfreq.preprocess import preprocess_text
     from wordfreq.tokens import simple_tokenize
 
     if word.isascii() and word.isalpha() and word.islower():
         return [word]
-    listed = preprocess_text(word, cast(Any, lang))
-    listed = listed.translate(_simplified()) if lang == "zh" else listed
+    listed = _spelled(word, lang)
     pieces: list[str] = simple_tokenize(listed)
     # The tokenizer drops symbols, but C++ is not as common as c.
     return [listed.strip(".-'")] if len(pieces) == 1 else pieces
@@ -138,6 +144,7 @@ def general_rate(word: str, lang: str) -> float:
 
 @cache
 def _rates(lang: str) -> dict[str, float]:
+    """The commonest first."""
     import wordfreq
 
     listed = _LISTED_AS.get(lang, lang)

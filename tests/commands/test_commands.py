@@ -202,20 +202,12 @@ def test_the_demo(keyness):
     assert ran.status == 0 and "party=Democratic" in ran.out and "Saddam Hussein" in ran.out
 
 
-def test_a_query_on_cached_text_imports_neither_spacy_nor_scipy_stats(speeches, sotu):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        *KEYNESS[1:],
-        "keywords",
-        speeches,
-        "--by",
-        "party",
-    ]
+@pytest.mark.parametrize("options", [("--by", "party"), ("--measure", "g2")])
+def test_a_query_on_cached_text_imports_neither_spacy_nor_slow_scipy(speeches, sotu, options):
+    command = [sys.executable, "-X", "importtime", *KEYNESS[1:], "keywords", speeches, *options]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in imports.split("\n")}
-    assert "polars" in modules and not modules & {"spacy", "scipy.stats", "altair"}
+    assert "polars" in modules and not modules & {"spacy", "scipy.stats", "scipy.special", "altair"}
 
 
 def test_standard_input_and_a_closed_pipe():

@@ -133,6 +133,21 @@ def test_spans_and_counts(nlp):
     assert nlp.make_doc(SENTENCE)._.keywords is None
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{"min_count": 2}, {"min_count": 3, "stopwords": True}, {"exclude_pos": "DET"}, {}],
+    ids=str,
+)
+def test_lrc_against_general_language_is_the_librarys(nlp, text, options):
+    options = {"measure": "lrc", "terms": "words", "min_count": 1} | options
+    nlp.add_pipe("keyness", config=options)
+    doc = nlp(text)
+    expected = dict(sk.keywords(doc, **options, top=0).table.select("term", "score").rows())
+    found = {row["term"]: row["score"] for row in doc._.keywords}
+    assert sum(score > 0 for score in found.values()) > 10
+    assert found == pytest.approx({term: expected[term] for term in found})
+
+
 def test_with_no_reference_it_scores_as_the_library_does(nlp, text):
     nlp.add_pipe("keyness", config={"measure": "g2"})
     doc = nlp(text)

@@ -4,6 +4,7 @@ from collections import Counter
 
 import polars as pl
 import pytest
+import spacy
 import wordfreq
 from corpora import SHARED, needs_shared
 from polars.testing import assert_frame_equal
@@ -110,21 +111,23 @@ def test_against_general_language_the_most_underused_words_may_hardly_occur(sotu
         assert wordfreq.word_frequency(term, "en") * address.words > 2.5  # Its clitic forms add.
 
 
-def test_an_initial_does_not_borrow_the_rate_of_a_word():
-    found = sk.keywords(["Mr. A. Lee met Mr. A. Hill."], measure="g2", terms="words", top=0).table
-    assert found.filter(pl.col("term").is_in(["a.", "mr."]))["term"].to_list() == ["mr."]
+def test_no_word_is_underused_by_a_rate_that_it_borrows():
+    text = "Mr. A. Lee met Mr. Hill, who had no .the at all. " + "Zebras graze here. " * 500
+    found = sk.keywords([text], measure="g2", terms="words", top=0, min_count=1, tags=False).table
+    assert set(found["term"]) & {"a.", ".the", "mr.", "no"} == {"mr.", "no"}
 
 
 def test_what_general_language_spells_in_its_own_way_is_not_lacking():
     assert general_list("de").lacking([], 1e-4).count(("grosse",)) == 1
     assert ("grosse",) not in general_list("de").lacking(["große"], 1e-4)
     assert ("l",) not in general_list("fr").lacking(["l'"], 1e-3)
-    assert not {("cannot",), ("dont",)} & set(general_list("en").lacking([], 1e-5))
-    assert (general_list("en").known_rates([("the",), (".the",), ("qzx",)]) > 0).tolist() == [
-        1,
-        0,
-        0,
-    ]
+
+
+@pytest.mark.parametrize("lang", ["ca", "de", "en", "es", "fi", "nl", "sv"])
+def test_what_spacy_always_splits_is_not_lacking(lang):
+    cases = spacy.util.get_lang_class(lang).Defaults.tokenizer_exceptions
+    split = {(word,) for word, parts in cases.items() if len(parts) > 1}
+    assert split.isdisjoint(general_list(lang).lacking([], 0))
 
 
 def test_general_language_as_the_background(sotu):
