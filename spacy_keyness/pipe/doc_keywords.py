@@ -147,7 +147,7 @@ class _DocComparison:
         terms = scores.candidates.terms.tuples()
         spans = [self._doc[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
         forms = _usual(found.terms, [span.text for span in spans])
-        labels = [span[-1].pos_ for span in spans] if name == "words" else found.labels
+        labels = self._batch.word_pos() if name == "words" else found.labels
         patterns = _usual(found.terms, labels)
         arrays = scores.columns(np.arange(len(terms)))
         columns = {key: values.tolist() for key, values in arrays.items()}
@@ -179,7 +179,7 @@ class _DocComparison:
         """A word's part of speech is its commonest one in the Doc."""
         has_pos = is_excluded = None
         if any(tags := (self._settings["pos"], self._settings.get("exclude_pos"))):
-            usual = _usual(self._words.terms, [self._doc[end - 1].pos_ for end in self._words.ends])
+            usual = _usual(self._words.terms, self._batch.word_pos())
             if self._counting.needs_trees:
                 # The Doc's only other words are particle verbs.
                 usual = {(word,): "VERB" for word in terms.words if "" < word < BLANK} | usual

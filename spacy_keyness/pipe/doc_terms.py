@@ -89,6 +89,11 @@ class DocBatch:
     def words(self) -> Iterator[DocMatches]:
         return self._find([EVERY_NGRAM], ONE_WORD, skips=False)
 
+    def word_pos(self) -> list[str]:
+        """Of each word in turn, as a corpus has it: the tagger's, once it is mended."""
+        ids, pos = self._tokens.ids, self._counted.word_pos
+        return [pos[at] for at in ids[self._kinds.take(ids) == WORD].tolist()]
+
     def phrases(self) -> Iterator[DocMatches]:
         """Or whatever else is counted that is no single word."""
         if self._counting.needs_trees:

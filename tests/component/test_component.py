@@ -135,7 +135,7 @@ def test_spans_and_counts(nlp):
 
 @pytest.mark.parametrize(
     "options",
-    [{"min_count": 2}, {"min_count": 3, "stopwords": True}, {"exclude_pos": "DET"}, {}],
+    [{"min_count": 2}, {"min_count": 3, "stopwords": True}, {"pos": "NOUN"}, {}],
     ids=str,
 )
 def test_lrc_against_general_language_is_the_librarys(nlp, text, options):
