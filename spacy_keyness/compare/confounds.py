@@ -151,7 +151,8 @@ def _faults(
     # Where clusters hold both sides, --within is the remedy.
     is_nested = comparable.sum() <= _MOST_ACROSS * documents.sum()
     if is_nested and len(used) >= _FEWEST_CLUSTERS and field not in _TIMES:
-        has_remedy = can_reach(*np.count_nonzero(documents, axis=1).tolist(), alpha=_USUAL_ALPHA)
+        one, other = np.count_nonzero(documents, axis=1).tolist()
+        has_remedy = can_reach(one, other, _USUAL_ALPHA)
         for side, value in enumerate(shares.argmax(axis=1)):
             # A side with one value is only named by it.
             if shares[side, value] > 0.5 and np.count_nonzero(documents[side]) > 1:

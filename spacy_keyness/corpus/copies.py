@@ -114,9 +114,11 @@ def copies_in(corpus: Corpus, sides: Ints | None = None, *, per_side: bool = Fal
     is_shared = np.bincount(groups, own > _lowest(groups, own)).take(groups) > 0
     layers = np.where(found["rank"] > _lowest(groups, found["rank"]), COPIED, is_shared * SHARED)
     rows = np.flatnonzero(layers != OWN)
-    columns = (found[name].take(rows) for name in ("document", "start", "end", "words"))
+    documents, starts, ends, words = (
+        found[name].take(rows) for name in ("document", "start", "end", "words")
+    )
     pasted = int(np.count_nonzero(found["is_pasted"][layers == COPIED]))
-    return Copies(*columns, layers=layers.take(rows), pasted=pasted)  # type: ignore[misc]
+    return Copies(documents, starts, ends, words, layers.take(rows), pasted)
 
 
 def without_copies(corpus: Corpus, notes: Notes, sides: Ints | None = None) -> tuple[Corpus, Mask]:

@@ -67,32 +67,47 @@ def _by_chance(distinct: pl.DataFrame, fields: pl.DataFrame) -> pl.DataFrame:
     """A text that gathers in one record beyond chance keeps only the writers that are expected.
 
     It may go with any one field, as *Love it* does with five stars: that is what keywords find.
+    One that other records have too may go with all categories at once, as a group's answer to a
+    question does.
     """
-    own, total = pl.col("writers"), pl.col("writers").sum()
-    distinct = distinct.with_columns(beside=total.over("record") - own)
-    is_tested = pl.col("is_short") & (own > 1)
-    tested = distinct.filter(is_tested).select("text", "record", "writers")
-    is_pasted, expected = (
-        pl.repeat(fields.width > 0, len(tested), eager=True),
-        tested["writers"] * 0,
+    own = pl.col("writers")
+    distinct = distinct.with_columns(
+        beside=own.sum().over("record") - own,
+        is_widespread=pl.len().over("text") > 1,
+        is_tested=pl.col("is_short") & (own > 1),
     )
-    for field in fields:
-        # A value that no other text has is a kind if the field has few, and else a writer's name.
-        is_kind = field.n_unique() ** 2 <= len(field)
-        found = (
-            distinct.with_columns(value=field.gather(distinct["document"]))
-            .with_columns(
-                share=(pl.col("beside") + int(is_kind)) / (total.over("value") - own + 1),
-                elsewhere=total.over("value", "text") - own,
-            )
-            .filter(is_tested)
+    tested = distinct.filter("is_tested")
+    found = [_expected(distinct, field) for field in fields]
+    if categories := [it for it in fields if it.name != "date" and _is_category(it)]:
+        jointly = _expected(distinct, pl.DataFrame(categories).hash_rows())
+        found.append(jointly * tested["is_widespread"])
+    return tested.select(
+        "text", "record", writers=pl.max_horizontal(*map(pl.lit, found)) if found else own
+    )
+
+
+def _is_category(field: pl.Series) -> bool:
+    return field.n_unique() ** 2 <= len(field)
+
+
+def _expected(distinct: pl.DataFrame, field: pl.Series) -> pl.Series:
+    """The writers of each tested row, if its text may go with this field and with no other."""
+    own, total = pl.col("writers"), pl.col("writers").sum()
+    share, elsewhere, again = pl.col("share"), pl.col("elsewhere"), own - 1
+    seen = again / (again + elsewhere)
+    # Chernoff's bound on the binomial tail, which is exact for a text found nowhere else.
+    surprise = again * (seen / share).log()
+    surprise += (elsewhere * ((1 - seen) / (1 - share)).log()).fill_nan(0)
+    is_pasted = (seen > share) & (surprise > -math.log(_CHANCE))
+    return (
+        distinct.with_columns(value=field.gather(distinct["document"]))
+        .with_columns(
+            # A value that no other text has proves nothing as a category, and much as a name.
+            share=(pl.col("beside") + int(_is_category(field))) / (total.over("value") - own + 1),
+            elsewhere=total.over("value", "text") - own,
         )
-        share, elsewhere, again = found["share"], found["elsewhere"], found["writers"] - 1
-        seen = again / (again + elsewhere)
-        # Chernoff's bound on the binomial tail, which is exact for a text found nowhere else.
-        surprise = again * (seen / share).log()
-        surprise += (elsewhere * ((1 - seen) / (1 - share)).log()).fill_nan(0)
-        is_pasted &= (seen > share) & (surprise > -math.log(_CHANCE))
-        here = (elsewhere * share / (1 - share)).fill_nan(0).clip(0, again).cast(pl.Int64)
-        expected = expected.zip_with(expected > here, here)
-    return tested.with_columns(writers=(expected + 1).zip_with(is_pasted, tested["writers"]))
+        .filter("is_tested")
+        .select(pl.when(is_pasted).then(1 + elsewhere * share / (1 - share)).otherwise(own))
+        .to_series()
+        .cast(pl.Int64)
+    )

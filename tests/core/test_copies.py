@@ -191,6 +191,12 @@ def test_many_people_who_write_the_same_short_text_are_all_evidence(fields):
     assert row_of(sk.freq(corpus, dedupe=True, **FORMS), "zebras")["count"] == 90
 
 
+def test_one_groups_usual_answer_to_one_question_is_no_paste():
+    rows = [row[:3] for row in reviews()] + [("Zebras", 1, 2)] * 40 + [("Zebras", 0, 2)] * 3
+    corpus = export_of(rows, ("group", "question"))
+    assert row_of(sk.freq(corpus, dedupe=True, **FORMS), "zebras")["count"] == 43
+
+
 def test_one_writers_repeated_row_is_a_copy_and_another_writers_is_not():
     rows = [(text, f"user{number}", 0) for number, text in enumerate(posts(50))]
     rows += [("Lovely zebras", name, 0) for name in ("ann", "ann", "ann", "ann", "bo", "cy")]
