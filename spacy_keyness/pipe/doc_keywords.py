@@ -11,7 +11,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from spacy_keyness.arrays import Ints, Mask, commonest
-from spacy_keyness.compare.candidates import COHESION, Tally, cohesive_candidates, list_candidates
+from spacy_keyness.compare.candidates import (
+    COHESION,
+    Tally,
+    cohesive_candidates,
+    list_candidates,
+    listed_terms,
+)
 from spacy_keyness.compare.options import ScoreOptions, Selection
 from spacy_keyness.compare.scoring import Scores
 from spacy_keyness.errors import InputError
@@ -120,15 +126,28 @@ class _DocComparison:
         # The reference's own candidates are counted in advance, since the Doc has only an excerpt.
         compared = self._settings.get("listed_candidates", {}).get(name, 0)
         compared += np.count_nonzero(passed & (not compared or theirs.counts[rows] < least))
+        if reference.is_general and self._scoring.measure == "lrc":
+            compared = self._general_candidates(counted)
         prior = self._background if self._background and self._background.serves(name) else None
         candidates = replace(candidates, documents=documents, hidden=~passed)
         return Scores(candidates, self._scoring, prior, int(compared))
+
+    def _general_candidates(self, counted: Counter[Term]) -> int:
+        """As the library counts them: with the words that a text of this size should have."""
+        size, least, terms = len(self._words.terms), self._settings["min_count"], list(counted)
+        passed = self._passing(Terms.of(terms))
+        if not (self._settings["pos"] or self._settings.get("exclude_pos")):
+            terms += listed_terms(self._reference, range(1, 2), self._stops, terms, least / size)
+        passed = np.pad(passed, (0, len(terms) - len(passed)), constant_values=True)
+        ours = Tally(np.array([counted[term] for term in terms]), size)
+        tallies = ours, Tally.of_list(self._reference, terms)
+        return len(list_candidates(terms, tallies, passed, Minimum(least))[1])
 
     def _rows(self, name: str, found: DocMatches, scores: Scores) -> dict[Term, Row]:
         terms = scores.candidates.terms.tuples()
         spans = [self._doc[start:end] for start, end in zip(found.starts, found.ends, strict=True)]
         forms = _usual(found.terms, [span.text for span in spans])
-        labels = [span[-1].pos_ for span in spans] if name == "words" else found.labels
+        labels = self._batch.word_pos() if name == "words" else found.labels
         patterns = _usual(found.terms, labels)
         arrays = scores.columns(np.arange(len(terms)))
         columns = {key: values.tolist() for key, values in arrays.items()}
@@ -160,7 +179,7 @@ class _DocComparison:
         """A word's part of speech is its commonest one in the Doc."""
         has_pos = is_excluded = None
         if any(tags := (self._settings["pos"], self._settings.get("exclude_pos"))):
-            usual = _usual(self._words.terms, [self._doc[end - 1].pos_ for end in self._words.ends])
+            usual = _usual(self._words.terms, self._batch.word_pos())
             if self._counting.needs_trees:
                 # The Doc's only other words are particle verbs.
                 usual = {(word,): "VERB" for word in terms.words if "" < word < BLANK} | usual
