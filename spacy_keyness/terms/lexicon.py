@@ -1,6 +1,5 @@
 """A corpus's words, numbered in alphabetical order."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -36,16 +35,14 @@ class Lexicon:
         """The terms in this lexicon's numbers. All zeros where the corpus lacks a word."""
         if terms.words is self.words:
             return terms.grams
-        asked = pl.Series(terms.words, dtype=pl.String)
-        places = self.words.search_sorted(asked).clip(0, len(self.words) - 1)
-        grams = (places * (self.words.gather(places) == asked)).to_numpy().take(terms.grams)
+        grams = self.numbers(terms.words).take(terms.grams)
         return grams * (np.count_nonzero(grams, axis=0) == terms.lengths)
 
     def numbers(self, words: Iterable[str]) -> NDArray[np.uint32]:
         """Each word's number, or 0 where the corpus lacks it."""
-        word_at, places = self.words.item, range(len(self.words) - 1)
-        nearest = ((word, bisect_left(places, word, key=word_at)) for word in words)
-        return np.array([place * (word_at(place) == word) for word, place in nearest], np.uint32)
+        asked = words if isinstance(words, pl.Series) else pl.Series(list(words), dtype=pl.String)
+        places = np.minimum(self.words.search_sorted(asked).to_numpy(), len(self.words) - 1)
+        return places * (self.words[places] == asked).to_numpy()
 
     def holding(self, words: Iterable[str]) -> Mask:
         """For each word, whether it is one of these."""
@@ -120,7 +117,7 @@ def term_column(terms: Terms) -> pl.Series:
         return pl.Series("term", list(map(name_of, terms.tuples())), pl.String)
     words = pl.Series(terms.words, dtype=pl.String)
     if len(terms.grams) == 1:
-        return words.gather(terms.grams[0]).alias("term")
+        return words[terms.grams[0]].alias("term")
     columns = {str(slot): words.gather(numbers) for slot, numbers in enumerate(terms.grams)}
     joined = pl.concat_str(pl.all(), separator=" ").str.strip_chars_end(" ")
     return pl.DataFrame(columns).select(term=joined).to_series()

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, commonest, count_rows
+from spacy_keyness.arrays import Ints, commonest, count_rows, counted_rows, group_rows, run_offsets
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.lexicon import lower_case
@@ -20,9 +20,10 @@ from spacy_keyness.terms.search.spellings import (
     Spelling,
     core_of,
     fitting,
+    keyed,
     stretches,
 )
-from spacy_keyness.terms.search.trie import FITS, Step, Trie
+from spacy_keyness.terms.search.trie import CLOSES, LABEL, OPENS, TYPE, Fits, Step, Trie
 from spacy_keyness.terms.words import stems
 from spacy_keyness.text.languages import lowering
 from spacy_keyness.text.mending.context import LONGEST_ACRONYM
@@ -53,7 +54,8 @@ class Lookup:
         pieces = list(dict.fromkeys(piece.text for it in spellings for piece in it.pieces))
         self._first_piece = 2 * len(finder.lexicon.words)
         self._fits = self._look_up(pieces, spellings)
-        self.labels = {pieces[it - self._first_piece]: it for it in self._fits["label"].unique()}
+        labels = self._fits[LABEL].take(run_offsets(self._fits[LABEL])[:-1]).tolist()
+        self.labels = {pieces[label - self._first_piece]: label for label in labels}
         """Of the pieces that stand in some type."""
         plain = [piece for piece in pieces if not WILDCARD.search(piece)]
         self.words = self._numbers(plain, plain)
@@ -75,20 +77,18 @@ class Lookup:
         is_wanted[labels[labels < self._first_piece]] = True
         of_type = finder.lexicon.of_type
         types = np.flatnonzero((is_wanted[::2] | is_wanted[1::2]).take(of_type))
-        own = 2 * of_type.take(types).astype(np.int64)
-        tables: list[dict[str, Ints]] = [
-            {"label": own, "type": types},
-            {"label": own + 1, "type": types},
-        ]
+        own = 2 * of_type.take(types)
+        fits = [self._fits if inside_tokens else self._whole_tokens()]
+        fits += [_whole_fits(own, types), _whole_fits(own + 1, types)]
         if self._attr == "lemma" and is_wanted[1::2].any():
             participles, verbs = finder.corpus.store.remember(
-                ("participles", tuple(finder.conflation.items())), self._participles
+                ("participles", finder.conflation.key), self._participles
             )
-            tables.append({"label": 2 * verbs + 1, "type": participles})
-        words = pl.concat(map(pl.DataFrame, tables)).with_columns(opens=True, closes=True, repeat=0)
-        fits = self._fits if inside_tokens else self._fits.filter("opens", "closes")
-        fits = pl.concat([fits, words.cast(FITS)])
-        return Trie(steps, fits, finder.corpus.store.kinds, finder.skipped)
+            fits.append(_whole_fits(2 * verbs + 1, participles))
+        return Trie(steps, np.hstack(fits), finder.corpus.store.kinds, finder.skipped)
+
+    def _whole_tokens(self) -> Fits:
+        return self._fits[:, (self._fits[OPENS] & self._fits[CLOSES]) > 0]
 
     def _acronyms_in(self, texts: Sequence[str]) -> set[str]:
         """By the rule for words, not by the corpus: *WHO* is never *who*, even where none is."""
@@ -133,13 +133,14 @@ class Lookup:
             ("compounds", self._by_tags and self._attr, self._is_folded),
             lambda: _keyed(forms, np.flatnonzero(forms.str.contains(COMPOUND).to_numpy())),
         )
-        compounds = compounds.filter(pl.col("key").str.contains_any(cores))
-        is_likely = forms.is_in(pieces).scatter(compounds["type"], True)
+        compounds = compounds[np.flatnonzero(compounds["key"].str.contains_any(cores).to_numpy())]
+        is_likely = forms.is_in(pieces).to_numpy(writable=True)
+        is_likely[compounds["type"].to_numpy()] = True
         if wildcards:
-            is_likely |= forms.str.contains_any(cores)
+            is_likely |= forms.str.contains_any(cores).to_numpy()
         longest = max((len(spelling.segments) for spelling in spellings), default=0)
         inner = stretches(compounds, 0 if self._by_tags else longest)
-        table = pl.concat([_keyed(forms, is_likely.arg_true().to_numpy()), inner])
+        table = _keyed(forms, np.flatnonzero(is_likely)).vstack(inner)
         if not wildcards:
             return table
         words = lexicon.words.gather(lexicon.of_type)
@@ -148,31 +149,31 @@ class Lookup:
         both = both.filter(store.kinds.take(both["type"].to_numpy()) == WORD)
         return pl.concat([table, fitting(both, wildcards)])
 
-    def _look_up(self, pieces: list[str], spellings: Sequence[Spelling]) -> pl.DataFrame:
-        """FITS. A hyphen and a space are alike in a key."""
+    def _look_up(self, pieces: list[str], spellings: Sequence[Spelling]) -> Fits:
+        """Sorted. A hyphen and a space are alike in a key."""
         folded = list(map(self._fold, pieces))
         keys = [piece.replace("-", " ") for piece in folded]
         table = self._candidates(folded, spellings)
-        acronyms = [
-            next((run for run in _RUN.findall(it) if run in self._acronyms), "") for it in pieces
-        ]
-        asked = pl.DataFrame(
-            [keys, acronyms], {"key": pl.String, "acronym": pl.String}, orient="col"
-        )
-        found = asked.with_row_index("label", self._first_piece).join(table, "key")
+        asked = pl.Series("key", keys, pl.String).to_frame().with_row_index("piece")
+        found = asked.join(table, "key", maintain_order="right")
         if self._acronyms:
+            acronyms = [
+                next((run for run in _RUN.findall(it) if run in self._acronyms), "")
+                for it in pieces
+            ]
+            wanted = pl.Series(acronyms, dtype=pl.String).gather(found["piece"])
             text = self._types["text"].gather(found["type"])
-            found = found.filter(pl.lit(text).str.contains(pl.col("acronym"), literal=True))
+            found = found.filter(text.str.contains(pl.lit(wanted), literal=True))
+        numbers, *fits = (found[name].to_numpy() for name in ("piece", "type", "opens", "closes"))
+        _, order, offsets = group_rows([numbers, fits[0]])
+        repeats = np.empty(len(order), np.int64)
+        repeats[order] = np.arange(len(order)) - offsets[:-1].repeat(np.diff(offsets))
         # What fits a wildcard in one token overlaps, and is one hit.
-        is_plain = ~pl.col("key").str.contains(WILDCARD.pattern)
-        plain = found.filter(is_plain).with_columns(
-            repeat=pl.int_range(pl.len()).over("label", "type")
-        )
-        wild = found.filter(~is_plain).unique().with_columns(repeat=0)
-        return pl.concat([it.select(list(FITS)).cast(FITS) for it in (plain, wild)])
+        repeats *= np.array([not WILDCARD.search(key) for key in keys], np.bool_).take(numbers)
+        return counted_rows([numbers + self._first_piece, *fits, repeats])[:-1]
 
     def _numbers(self, pieces: Collection[str], words: Iterable[str]) -> dict[str, int]:
-        numbers = _word_numbers(self.finder, pl.Series(list(words), dtype=pl.String)).tolist()
+        numbers = self.finder.lexicon.numbers(words).tolist()
         return {piece: number for piece, number in zip(pieces, numbers, strict=True) if number}
 
     def _counted_as(self, pieces: list[str]) -> dict[str, int]:
@@ -180,40 +181,38 @@ class Lookup:
         words = [self.finder.conflation.get(piece, piece) for piece in pieces]
         if self._attr == "stem":
             words = stems(words, self.finder.corpus.lang)
-        return self.words | self._numbers(pieces, words)
+        return self.words if words == pieces else self.words | self._numbers(pieces, words)
 
     def _usual(self, plain: list[str]) -> dict[str, int]:
         pieces = {self.labels[piece]: piece for piece in plain if piece in self.labels}
-        rows = self._fits.filter("opens", "closes", pl.col("label").is_in(list(pieces)))
-        rows = rows.with_columns(word=self.finder.lexicon.of_type.take(rows["type"].to_numpy()))
-        rows = rows.filter(pl.col("word") > 0)
-        if rows.is_empty():
-            return {}
-        labels, types, words = (rows[name].to_numpy() for name in ("label", "type", "word"))
-        counts = np.zeros(int(types.max()) + 1, np.int64)
-        if len(rivals := rows.filter(pl.col("word").n_unique().over("label") > 1)):
-            wanted = np.unique(rivals["type"].to_numpy())
+        labels, types = self._whole_tokens()[[LABEL, TYPE]]
+        words = self.finder.lexicon.of_type.take(types)
+        is_kept = np.isin(labels, list(pieces)) & (words > 0)
+        labels, types, words = labels[is_kept], types[is_kept], words[is_kept]
+        has_rival = (labels[1:] == labels[:-1]) & (words[1:] != words[:-1])
+        if has_rival.any():
+            counts = np.zeros(int(types.max()) + 1, np.int64)
+            wanted = np.unique(types[np.isin(labels, labels[1:][has_rival])])
             for met, found in self.whole.map(_count, wanted, brief=self.whole.is_rare(wanted)):
                 counts[met] += found
-        best = commonest(labels, words, counts.take(types))
-        return dict(zip(map(pieces.__getitem__, labels[best]), words[best].tolist(), strict=True))
+            best = commonest(labels, words, counts.take(types))
+            labels, words = labels.take(best), words.take(best)
+        return dict(zip(map(pieces.__getitem__, labels.tolist()), words.tolist(), strict=True))
 
     def _participles(self) -> tuple[Ints, Ints]:
         types, verbs = self.finder.participles
-        return types, _word_numbers(self.finder, pl.Series(verbs, dtype=pl.String)).astype(np.int64)
+        return types, self.finder.lexicon.numbers(verbs)
 
 
 def _keyed(forms: pl.Series, types: Ints) -> pl.DataFrame:
-    keys = forms.gather(types).str.replace_all("-", " ", literal=True)
-    return pl.DataFrame({"type": types.astype(np.uint32), "key": keys}).with_columns(
-        opens=True, closes=True
-    )
+    keys = forms[types].str.replace_all("-", " ", literal=True)
+    return keyed(types, keys, *np.ones((2, len(types)), np.bool_))
 
 
-def _word_numbers(finder: TermFinder, asked: pl.Series) -> Ints:
-    words = finder.lexicon.words
-    places = words.search_sorted(asked).clip(0, len(words) - 1)
-    return (places * (words.gather(places) == asked)).to_numpy()
+def _whole_fits(labels: Ints, types: Ints) -> Fits:
+    fits = np.zeros((5, len(types)), np.uint32)
+    fits[LABEL], fits[TYPE], fits[OPENS], fits[CLOSES] = labels, types, 1, 1
+    return fits
 
 
 def _count(types: NDArray[np.uint32], part: Part) -> tuple[Ints, Ints]:

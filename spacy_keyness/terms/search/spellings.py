@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 import regex
 
-from spacy_keyness.arrays import offsets_of, stretch_indices
+from spacy_keyness.arrays import Ints, Mask, offsets_of, stretch_indices
 from spacy_keyness.terms.patterns import wildcard_expression
 from spacy_keyness.terms.search.trie import Gap, Step
 from spacy_keyness.text.clitics import split_clitics
@@ -26,6 +26,7 @@ _SEGMENT = (
     r"|\p{Regional_Indicator}{2}|.(?:\u200d.)*"
 )
 """From one of Unicode's word boundaries to the next, but a hashtag or a mention is whole."""
+_ASCII_SEGMENT = _SEGMENT.replace(_LETTER, f"[a-zA-Z{ANY}{ONE}]").replace(r"\d", "[0-9]")
 COMPOUND = rf"[\W{_ALONE}]"
 """What a text of several segments holds."""
 _ATOM = rf"\d*[{ANY}{ONE}][\w{ANY}{ONE}]*|[\p{{Thai}}\p{{Katakana}}]|{_LETTER}+|\d+|."
@@ -123,17 +124,27 @@ def core_of(text: str) -> str:
     return max(WILDCARD.split(text), key=len)
 
 
+def keyed(types: Ints, keys: pl.Series, opens: Mask, closes: Mask) -> pl.DataFrame:
+    """Stretches of types: each one's text, and whether it is at its type's start and at its end."""
+    columns = [pl.Series("type", types.astype(np.uint32)), keys.alias("key")]
+    return pl.DataFrame([*columns, pl.Series("opens", opens), pl.Series("closes", closes)])
+
+
 def stretches(forms: pl.DataFrame, longest: int) -> pl.DataFrame:
     """The runs of up to so many segments within each `key`, with `opens` and `closes`."""
     if forms.is_empty():
         return forms
-    key = pl.col("key")
-    forms = forms.filter(~key.str.contains(_ADDRESS))
-    segments = forms["key"].str.extract_all(_SEGMENT)
+    types, keys, address, segment = forms["type"].to_numpy(), forms["key"], _ADDRESS, _SEGMENT
+    if all(map(str.isascii, keys.to_list())):
+        # Compiling Unicode's classes takes longer than the rest of a search.
+        address, segment = f"(?-u){address}", _ASCII_SEGMENT
+    rows = np.flatnonzero(~keys.str.contains(address).to_numpy())
+    types, keys = types.take(rows), keys[rows]
+    segments = keys.str.extract_all(segment)
     counts = segments.list.len().to_numpy().astype(np.int64)
     segments = segments.explode()
     offsets = offsets_of(segments.str.len_chars().to_numpy())
-    owners, bounds = np.repeat(np.arange(len(forms)), counts), offsets_of(counts)
+    owners, bounds = np.repeat(np.arange(len(keys)), counts), offsets_of(counts)
     is_firm = (segments != " ").to_numpy()
     firsts = np.flatnonzero(is_firm)
     spans = np.minimum(bounds.take(owners.take(firsts) + 1) - firsts, longest)
@@ -143,11 +154,9 @@ def stretches(forms: pl.DataFrame, longest: int) -> pl.DataFrame:
     kept = np.flatnonzero(is_firm.take(lasts) & ~(opens & closes))
     owners, starts = owners.take(kept), offsets.take(firsts.take(kept))
     lengths = offsets.take(lasts.take(kept) + 1) - starts
-    return forms[owners].with_columns(
-        key.str.slice(pl.Series(starts - offsets.take(bounds.take(owners))), pl.Series(lengths)),
-        opens=pl.Series(opens.take(kept)),
-        closes=pl.Series(closes.take(kept)),
-    )
+    starts = starts - offsets.take(bounds.take(owners))
+    texts = keys[owners].str.slice(pl.Series(starts), pl.Series(lengths))
+    return keyed(types.take(owners), texts, opens.take(kept), closes.take(kept))
 
 
 def fitting(table: pl.DataFrame, wildcards: Collection[str]) -> pl.DataFrame:

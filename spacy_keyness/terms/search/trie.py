@@ -5,10 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, Mask, count_rows, run_offsets, stretch_indices
+from spacy_keyness.arrays import Ints, Mask, count_rows, counted_rows, run_offsets, stretch_indices
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.search.hits import Hits
 from spacy_keyness.text.tokens import JOINER, MARK, PIECE, SENTENCE_END
@@ -36,53 +35,46 @@ class Step(NamedTuple):
     """After the last step, the number of what was found."""
 
 
-FITS = pl.Schema(
-    {
-        "label": pl.Int64,
-        "type": pl.UInt32,
-        "opens": pl.Boolean,
-        "closes": pl.Boolean,
-        "repeat": pl.UInt32,
-    }
-)
-"""Where each label stands in a type: whether at its start, whether at its end, and after how many
-other such places (*2* stands twice in *2/2*)."""
+Fits = NDArray[np.uint32]
+"""Where each label stands in a type. Columns: the label, the type, whether at its start, whether at
+its end, and after how many other such places (*2* stands twice in *2/2*)."""
+LABEL, TYPE, OPENS, CLOSES, REPEAT = range(5)
 
 
 class Trie:
     """It is plain arrays, fit for `Corpus.map`."""
 
     def __init__(
-        self, steps: Iterable[Step], fits: pl.DataFrame, kinds: NDArray[np.uint8], skipped: Mask
+        self, steps: Iterable[Step], fits: Fits, kinds: NDArray[np.uint8], skipped: Mask
     ) -> None:
         """A hit may start inside its first token, and end inside its last."""
         nodes: dict[Node | None, int] = {None: 0}
-        rows = [
+        rows = {
             (
                 nodes.setdefault(source, len(nodes)),
                 label,
                 ~target if isinstance(target, int) else nodes.setdefault(target, len(nodes)),
             )
             for source, label, target in steps
-        ]
-        sources, labels, targets = np.unique(np.array(rows, np.int64).reshape(-1, 3), axis=0).T
+        }
+        sources, labels, targets = np.array(sorted(rows), np.int64).reshape(-1, 3).T
         self._kinds, self._skipped = kinds, skipped
         self._gaps = np.array([node[1] if node else Gap.SPACE for node in nodes], np.uint8)
-        self._radix = int(labels.max(initial=0)) + 1
+        self._radix = int(max(labels.max(initial=0), fits[LABEL].max(initial=0))) + 1
         self._keys, self._targets = sources * self._radix + labels, targets
 
-        is_first = sources == 0
-        first = pl.DataFrame({"label": labels[is_first], "target": targets[is_first]})
-        first = first.join(fits, "label").filter(pl.col("closes") | (pl.col("target") < 0))
-        types, targets, self._repeats = (
-            first.select("type", "target", "repeat").unique().sort(pl.all()).to_numpy().T
-        )
-        self._first = _ByType(types)
-        self._first_targets = targets
+        owners, targets = self._step(fits[LABEL], fits[CLOSES] > 0)
+        lowest = targets.min(initial=0)
+        first = [fits[TYPE].take(owners), targets - lowest, fits[REPEAT].take(owners)]
+        types, targets, self._repeats, _ = counted_rows(first)
+        self._first, self._first_targets = _ByType(types), targets + lowest
         self.first_types = self._first.types
-        later = fits.filter("opens", pl.col("label").is_in(labels[~is_first])).sort("type")
-        self._later = _ByType(later["type"].to_numpy())
-        self._labels, self._closes = later["label"].to_numpy(), later["closes"].to_numpy()
+        is_later = np.zeros(self._radix, np.bool_)
+        is_later[labels[sources > 0]] = True
+        later = fits[:, is_later.take(fits[LABEL]) & (fits[OPENS] > 0)]
+        later = later.take(later[TYPE].argsort(), axis=1)
+        self._later = _ByType(later[TYPE])
+        self._labels, self._closes = later[LABEL], later[CLOSES] > 0
 
     def hits(self, part: Part) -> Hits:
         """Of one number's hits that start at the same place, only the longest."""
@@ -97,8 +89,8 @@ class Trie:
     def _walk(self, part: Part) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
         """The hits of one step, then of two, and so on; and the row of each one's first step."""
         places: Ints = part.places_of(self.first_types)
-        owners, origins = self._first.rows(part.ids.take(places))
-        firsts = places = places.take(owners)
+        owners, origins = self._first.rows(part.ids.take(places), are_held=True)
+        firsts = places = places[owners]
         nodes = self._first_targets.take(origins)
         while not (is_done := nodes < 0).all():
             yield ~nodes[is_done], firsts[is_done], places[is_done], origins[is_done]
@@ -106,14 +98,19 @@ class Trie:
             nodes = nodes.take(going)
             places, types = self._following(part, places.take(going), self._gaps.take(nodes))
             owners, rows = self._later.rows(types)
-            keys = nodes.take(owners) * self._radix + self._labels.take(rows)
-            low, high = self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
-            nodes = self._targets.take(stretch_indices(low, high - low))
-            is_kept = np.repeat(self._closes.take(rows), high - low) | (nodes < 0)
-            owners, nodes = np.repeat(owners, high - low)[is_kept], nodes[is_kept]
-            places, going = places.take(owners), going.take(owners)
+            keys = nodes[owners] * self._radix + self._labels.take(rows)
+            kept, nodes = self._step(keys, self._closes.take(rows))
+            places, going = places[owners].take(kept), going[owners].take(kept)
             firsts, origins = firsts.take(going), origins.take(going)
         yield ~nodes, firsts, places, origins
+
+    def _step(self, keys: Ints, closes: Mask) -> tuple[Ints, Ints]:
+        """Pairs of a place in `keys` and a target. Only a last step may end inside its token."""
+        low, high = self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
+        owners = np.arange(len(keys)).repeat(high - low)
+        targets = self._targets.take(stretch_indices(low, high - low))
+        is_kept = closes.take(owners) | (targets < 0)
+        return owners[is_kept], targets[is_kept]
 
     def _following(self, part: Part, places: Ints, gaps: Ints) -> tuple[Ints, Ints]:
         """The place and type of each next token. Past a wrong gap, the type is a boundary's."""
@@ -140,14 +137,17 @@ class _ByType:
 
     def __init__(self, types: Ints) -> None:
         # One more entry than is needed, which stands for all higher types.
-        self._starts, self._counts = np.zeros((2, int(types.max(initial=0)) + 2), np.int32)
+        self._starts, self._counts = np.zeros((2, int(types.max(initial=0)) + 2), np.int64)
         offsets = run_offsets(types)
         distinct = types.take(offsets[:-1])
         self._starts[distinct], self._counts[distinct] = offsets[:-1], np.diff(offsets)
         self.types = distinct.astype(np.uint32)
+        self._has_one_each = len(distinct) == len(types)
 
-    def rows(self, types: Ints) -> tuple[Ints, Ints]:
-        """Pairs of a place in `types` and one of its rows."""
+    def rows(self, types: Ints, *, are_held: bool = False) -> tuple[Ints | slice, Ints]:
+        """Pairs of a place in `types` and one of its rows. `are_held`: each is in the table."""
+        if are_held and self._has_one_each:
+            return slice(None), self._starts.take(types)
         counts = self._counts.take(types, mode="clip")
         owners = np.flatnonzero(counts)
         starts, counts = self._starts.take(types.take(owners)), counts.take(owners)
