@@ -25,6 +25,7 @@ from spacy_keyness.paths import FilePath, FromFiles, is_path, sparing, user_path
 from spacy_keyness.running import Outcome, Runner, Shared
 
 _TOO_SMALL_FOR_THREADS = 300_000
+_LIGHTER = 10
 
 Source = Any
 """A path, a Corpus, a data frame, texts, Docs or, where counts are enough, a mapping of counts."""
@@ -174,14 +175,20 @@ class Corpus(FromFiles):
         return self.store.parts(self.rows)
 
     def map(
-        self, function: Callable[[Shared, Part], Outcome], shared: Shared, *, brief: bool = False
+        self,
+        function: Callable[[Shared, Part], Outcome],
+        shared: Shared,
+        *,
+        brief: bool = False,
+        light: bool = False,
     ) -> Iterator[Outcome]:
         """`function(shared, part)` for each part, in order, on all cores or on the cluster.
 
-        `brief` says that the work is less than that of starting threads.
+        `brief` says that the work is less than that of starting threads, and `light` that it is
+        little more than a look at each token.
         """
-        runner = self.runner
-        if runner.scheduler is None and (brief or self.words < _TOO_SMALL_FOR_THREADS):
+        runner, least = self.runner, _TOO_SMALL_FOR_THREADS * (_LIGHTER if light else 1)
+        if runner.scheduler is None and (brief or self.words < least):
             runner = Runner(1)
         return runner.map(function, shared, self.parts())
 
@@ -226,9 +233,4 @@ def _from_objects(items: Any, fields: Any, options: LoadOptions, name: str) -> C
 
 
 def _count_types(_: None, part: Part) -> tuple[Ints, Ints]:
-    postings = part.shard.postings
-    if postings and (listed := postings.counts()) is not None and listed.sum() == part.offsets[-1]:
-        return postings.types, listed
-    counts = np.bincount(part.ids)
-    types = np.flatnonzero(counts)
-    return types, counts[types]
+    return part.type_counts()

@@ -32,6 +32,7 @@ from spacy_keyness.output.result import CorpusMeta, Result
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.search.cql import query_for
 from spacy_keyness.terms.search.hits import Query
+from spacy_keyness.terms.search.query import TermQuery
 from spacy_keyness.terms.search.windows import Window
 from spacy_keyness.terms.search.wording import Hashes, Spelled, spelled_in, spellings_of
 
@@ -176,7 +177,7 @@ def concordance(options: KwicOptions, start: int = 0, keep: Keep | None = None) 
         elif (field := _field_named("--count-by", options.count_by, texts, ["match"])) is None:
             hashes = match_hashes(store, minds_case=minds_case)
         offsets = offsets_of(texts.lengths)
-        count = int(np.clip(offsets[-1] // _FEWEST_STRETCH_TOKENS, 1, STRETCHES))
+        count = min(max(int(offsets[-1]) // _FEWEST_STRETCH_TOKENS, 1), STRETCHES)
         edges = offsets[-1] * np.arange(count + 1) // count
         search = partial(_search, texts, _Job(query, offsets, edges, picking, hashes))
         parts, picks, matches = keep(picking.count, search) if keep and picking else search()
@@ -215,7 +216,7 @@ def concordance(options: KwicOptions, start: int = 0, keep: Keep | None = None) 
         )
         if rows is not None:
             meta["rows"] = rows
-        return Result(table, meta, __package__, (store.fields.select("id"),))
+        return Result(table, meta, __package__, (store.fields["id"].to_frame(),))
 
 
 def _near(run: Run, options: KwicOptions, corpus: Corpus, query: Query) -> Query:
@@ -275,7 +276,8 @@ class _Found(NamedTuple):
 def _search(corpus: Corpus, job: _Job) -> tuple[list[_Found], Any, MatchCounts]:
     """What each part has, the ranked picks if lines are wanted, and else the matches."""
     parts, matches = [], MatchCounts()
-    for found, matched in corpus.map(_search_part, job, brief=job.query.is_rare_in(corpus)):
+    is_rare, is_light = job.query.is_rare_in(corpus), isinstance(job.query, TermQuery)
+    for found, matched in corpus.map(_search_part, job, brief=is_rare, light=is_light):
         parts.append(found)
         if matched is not None:
             matches.add(matched)
@@ -297,7 +299,7 @@ def _search_part(job: _Job, part: Part) -> tuple[_Found, dict[str, Ints] | None]
 def _stretches(corpus: Corpus, offsets: Ints, edges: Ints) -> list[list[Any]]:
     """Stretches are equal in tokens. A document that they cut shares out its words pro rata."""
     words_before = np.interp(edges, offsets, offsets_of(corpus.sizes)).round().astype(np.int64)
-    rows = corpus.rows.take(np.searchsorted(offsets, edges[:-1], "right") - 1)
+    rows = corpus.rows.take(offsets.searchsorted(edges[:-1], "right") - 1).astype(np.uint32)
     fields = corpus.store.fields
     folders = fields["folder"][rows].to_list() if "folder" in fields else [None] * len(rows)
     return [np.diff(words_before).tolist(), fields["id"][rows].to_list(), folders]

@@ -1,17 +1,18 @@
 """Where a shard's tokens of some types are: looked up if they are rare, and searched for if not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, PackedRows, offsets_of
+from spacy_keyness.arrays import Ints, Mask, PackedRows, offsets_of
 
 MOST_LISTED = 1_000
 """Commoner types are half of all tokens, and no slower to find by looking at every one."""
 
 _BLOCK = 1 << 17
+_FILLING = np.ones(_BLOCK // 9 + 1, np.bool_)
 _MOST_COMPARISONS = 8
 _MOST_LOOK_UPS = 64
 
@@ -66,11 +67,27 @@ def search(ids: Ints, types: NDArray[np.uint32]) -> NDArray[np.int64]:
     if len(types) > _MOST_COMPARISONS:
         is_wanted = np.zeros(int(types.max()) + 2, np.bool_)
         is_wanted[types] = True
-        return np.flatnonzero(is_wanted.take(ids, mode="clip"))
-    found = np.zeros(len(ids), np.bool_)
-    # A few comparisons of a block that stays in cache beat a look-up for each token.
-    for start in range(0, len(ids), _BLOCK):
-        block, marks = ids[start : start + _BLOCK], found[start : start + _BLOCK]
-        for number in types.tolist():
+        return _scan(ids, lambda block: is_wanted.take(block, mode="clip"))
+    first, *others = types.tolist()
+
+    def is_among(block: Ints) -> Mask:
+        marks = block == first
+        for number in others:
             marks |= block == number
-    return np.flatnonzero(found)
+        return marks
+
+    # A few comparisons beat a look-up for each token.
+    return _scan(ids, is_among)
+
+
+def _scan(ids: Ints, test: Callable[[Ints], Mask]) -> NDArray[np.int64]:
+    """The places of the tokens that pass, a block at a time, so that the work stays in cache."""
+    found = [np.zeros(0, np.int64)]
+    for start in range(0, len(ids), _BLOCK):
+        marks = test(ids[start : start + _BLOCK])
+        count = np.count_nonzero(marks)
+        if count > len(marks) // 40:
+            # NumPy stops at each mark unless over a tenth are set, which is slow for this many.
+            marks = np.concatenate([marks, _FILLING[: max(len(marks) // 9 + 1 - count, 0)]])
+        found.append(marks.nonzero()[0][:count] + start)
+    return np.concatenate(found)

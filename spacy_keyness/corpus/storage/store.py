@@ -72,13 +72,19 @@ class _ShiftedShard:
 
     shard: Shard
     shift: int
-    postings: None = None
 
     @property
     def ids(self) -> NDArray[np.uint32]:
-        ids = self.shard.ids
-        shifted = ids + np.uint32(self.shift)
-        np.copyto(shifted, ids, where=ids < len(BOUNDARY_TYPES))
+        return self._shifted(self.shard.ids)
+
+    @property
+    def postings(self) -> Postings | None:
+        postings = self.shard.postings
+        return postings and postings._replace(types=self._shifted(postings.types))
+
+    def _shifted(self, ids: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        shifted = (ids >= len(BOUNDARY_TYPES)) * np.uint32(self.shift)
+        shifted += ids
         return shifted
 
     @property
@@ -271,7 +277,18 @@ class Part:
         is_ours = (found >= 0) & (found < self.lengths.take(documents))
         found += self.offsets[:-1].take(documents)
         # A stable sort merges runs that are in order already.
-        return np.sort(np.concatenate([places, found[is_ours]]), kind="stable")
+        places = np.concatenate([places, found[is_ours]])
+        places.sort(kind="stable")
+        return places
+
+    def type_counts(self) -> tuple[Ints, Ints]:
+        """The types that occur, and how often. Of a whole shard, the postings may say."""
+        postings = self.shard.postings
+        if postings and (own := postings.counts()) is not None and own.sum() == self.offsets[-1]:
+            return postings.types, own
+        counts = np.bincount(self.ids)
+        types = np.flatnonzero(counts)
+        return types, counts[types]
 
     def documents_at(self, places: Ints) -> NDArray[np.int64]:
         """The number, in the corpus, of the document at each of these ascending places."""

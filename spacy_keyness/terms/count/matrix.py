@@ -129,7 +129,8 @@ def at_least(min_count: int, passes: Callable[[Grams], Mask] | None = None) -> K
 def count_terms(finder: TermFinder, matcher: Matcher, units: Units, keep: Keep) -> TermMatrix:
     """Count every match in the finder's corpus."""
     job = _Job(finder.lexicon.of_type, matcher, units)
-    return _merged(finder.corpus, finder.corpus.map(_count_part, job), matcher.lengths, units, keep)
+    parts = finder.corpus.map(_count_part, job, light=matcher.takes_every_word)
+    return _merged(finder.corpus, parts, matcher.lengths, units, keep)
 
 
 class Found(Protocol):
@@ -171,7 +172,7 @@ def _merged(
             for length, (rows, found) in counted.lengths.items():
                 matches[length][counted.units] += found
                 tally.add(length, rows)
-        runner = Runner(corpus.runner.jobs)
+        runner = Runner(min(corpus.runner.jobs, max(tally.rows // _WORTH_A_THREAD, 1)))
         merging = keep, lengths[-1], units
         grams, distinct, columns = [], 0, _Columns(units.rows)
         for kept, matrix, terms in runner.map(_merge, merging, tally.shares(runner.jobs)):
@@ -221,7 +222,11 @@ class _CountedPart:
 
 
 def _count_part(job: _Job, part: Part) -> _CountedPart:
-    stretches, words = Stretches(job.units, part), job.word_of_type.take(part.ids)
+    stretches = Stretches(job.units, part)
+    if job.matcher.takes_every_word and len(stretches.units) == 1:
+        rows, sizes = stretches.summed(job.word_of_type, *part.type_counts())
+        return _CountedPart(stretches.units, sizes, {1: (rows, sizes)})
+    words = job.word_of_type.take(part.ids)
     if job.matcher.takes_every_word:
         # Nothing to match: count every token, and drop those that are no word.
         rows, sizes = stretches.counted([words], None)
@@ -246,12 +251,13 @@ class _ShardCounts:
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self._folder: Path | None = None
-        self._bytes = 0
+        self._bytes = self.rows = 0
         self._held: defaultdict[int, list[NDArray[np.uint32] | Path]] = defaultdict(list)
         self._samples: defaultdict[int, list[NDArray[np.uint32]]] = defaultdict(list)
 
     def add(self, length: int, rows: NDArray[np.uint32]) -> None:
         self._bytes += rows.nbytes
+        self.rows += rows.shape[1]
         self._held[length].append(rows if self._bytes <= MEMORY_BYTES else self._spill(rows))
         # Two words, since a common first word alone starts too many rows for one share.
         self._samples[length].append(rows[: min(length, 2), ::SAMPLED].copy())

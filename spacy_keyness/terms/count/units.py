@@ -131,5 +131,12 @@ class Stretches:
         rows[-2] = self.units.take(rows[-2])
         return rows, matches
 
+    def summed(self, words: Ints, types: Ints, counts: Ints) -> tuple[NDArray[np.uint32], Ints]:
+        """As `counted` at every token, for a part in one unit. `words` has each type's word."""
+        totals = np.bincount(words.take(types), counts)
+        met = np.flatnonzero(totals[1:] > 0) + 1
+        rows = np.array([met, self.units.repeat(len(met)), totals.take(met)], np.uint32)
+        return rows, rows[-1].sum(dtype=np.int64, keepdims=True)
+
     def _by_unit(self, which: Ints, counts: Ints) -> Ints:
         return np.bincount(which, counts, len(self.units)).astype(np.int64)

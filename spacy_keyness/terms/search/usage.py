@@ -57,12 +57,13 @@ class Search:
         term_of_word = np.full(self._radix, -1, np.int32)
         term_of_word[self._levels[0][0]] = self._levels[0][1]
         self._term_of_type = term_of_word.take(lexicon.of_type)
+        self._types = np.flatnonzero(self._term_of_type >= 0).astype(np.uint32)
 
     def find(self, part: Part) -> Iterator[tuple[Ints, Matches]]:
         """For each length: which term each hit is, and the hits."""
         ids = part.ids
         if self.matcher.takes_every_word:
-            places = np.flatnonzero((self._term_of_type >= 0).take(ids))
+            places = part.places_of(self._types)
             yield (
                 self._term_of_type.take(ids.take(places)),
                 Matches([places], np.zeros(len(places), np.int8)),
@@ -121,7 +122,7 @@ def _usage_of(finder: TermFinder, matcher: Matcher, grams: Grams, hits: bool) ->
     words_before = np.cumsum(corpus.sizes) - corpus.sizes
     spellings: dict[int, list[NDArray[np.uint32]]] = {length: [] for length in matcher.lengths}
     cells, terms, positions = [], [], []
-    for part in corpus.map(_use_in_part, job):
+    for part in corpus.map(_use_in_part, job, light=matcher.takes_every_word):
         for length, used in part.items():
             spellings[length].append(used.spellings)
             cells.append(used.cells)
