@@ -40,10 +40,12 @@ def verdicts(
     chosen_in: Callable[[Design], Mask],
 ) -> dict[int, Verdict]:
     """For each contrast that is shuffled."""
+    designs = [design for design in designs if design.shuffles]
+    if not designs:
+        return {}
     from spacy_keyness.stats.shuffling import shuffle  # and with it SciPy
 
     options, done = designer.options, []
-    designs = [design for design in designs if design.shuffles]
     alpha = options.alpha * min(1, _SHUFFLES_PER_TEST / max(len(designs), 1))
     for design in designs:
         counts, chosen = counts_in(design), chosen_in(design)

@@ -74,7 +74,7 @@ def open_corpus(loader: Loader, source: Source, where: Conditions = None) -> Cor
 def open_corpus_or_list(
     loader: Loader, source: Source, where: Conditions = None
 ) -> Corpus | FrequencyList:
-    listed = loader.frequency_list(source)
+    listed = None if isinstance(source, Corpus) else loader.frequency_list(source)
     if listed is None:
         return open_corpus(loader, source, where)
     if where:

@@ -77,11 +77,11 @@ def field_column(fields: pl.DataFrame, name: str) -> pl.Series:
     """The field of that name, in whatever case it is typed."""
     if not isinstance(name, str):
         raise OptionError(f"A field is named by one string, not by {name!r}.")
-    names = choosable(fields)
-    for known in names:
-        if known.casefold() == name.strip().casefold():
+    key = name.strip().casefold()
+    for known in choosable(fields) if key == "decade" else fields.columns:
+        if known.casefold() == key:
             return fields[known] if known in fields else _decades(fields["year"])
-    raise InputError(f"The documents have no field {name!r}. {suggest(name, names)}")
+    raise InputError(f"The documents have no field {name!r}. {suggest(name, choosable(fields))}")
 
 
 def _decades(years: pl.Series) -> pl.Series:

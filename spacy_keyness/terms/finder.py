@@ -165,5 +165,6 @@ class TermFinder:
 
 def commonest_value(uses: pl.DataFrame, key: str, value: str) -> pl.Series:
     """For each key, by the sum of `count`. Of two spellings that tie, lower case is shown."""
-    ranks = uses[value].rank("dense").fill_null(0).to_numpy()
-    return uses[value].gather(commonest(uses[key].to_numpy(), ranks, uses["count"].to_numpy()))
+    ranked = uses[value].rank("dense")
+    ranks = (ranked.fill_null(0) if ranked.has_nulls() else ranked).to_numpy()
+    return uses[value][commonest(uses[key].to_numpy(), ranks, uses["count"].to_numpy())]

@@ -78,11 +78,11 @@ class Neighbours:
         # Of equally common positions, the nearest; of those, the one on the left.
         nearest = np.argsort(np.abs(offsets), kind="stable")
         types = self.finder.corpus.store.types
-        texts = types["text"].gather(self._types.take(rows))
+        texts = types["text"][self._types.take(rows)]
         spellings = pl.DataFrame({"pair": numbers, "form": texts, "count": counts})
         columns = {
             "form": commonest_value(spellings, "pair", "form"),
-            "pos": types["word_pos"].gather(self._usual_pos(numbers, rows)),
+            "pos": types["word_pos"][self._usual_pos(numbers, rows)],
             "left": by_slot[:, offsets < 0].sum(axis=1),
             "right": by_slot[:, offsets > 0].sum(axis=1),
             "position": offsets[nearest[by_slot[:, nearest].argmax(axis=1)]],
@@ -106,7 +106,7 @@ class Neighbours:
         """For each pair, a type with its commonest part of speech; of equals, the first by name."""
         types, every_pos = self._types.take(rows), self.finder.corpus.store.types["word_pos"]
         if len(types) < len(every_pos):
-            ranks = every_pos.gather(types).rank("dense").to_numpy()
+            ranks = every_pos[types].rank("dense").to_numpy()
         else:
             ranks = self.finder.pos_ranks.take(types)
         return types.take(commonest(numbers, ranks.max(initial=0) - ranks, self._counts.take(rows)))

@@ -99,10 +99,12 @@ def _pick_in_part(job: Picking, part: Part) -> NDArray[np.int64]:
 
 def lines_at(corpus: Corpus, picks: Ints, reach: int | Context) -> pl.DataFrame:
     """The lines of these picks, with their documents' fields. `reach` is words, or a context."""
-    fields = corpus.store.fields[corpus.rows.take(picks[DOCUMENT])]
-    names = {name: f"field_{name}" if name in SCHEMA else name for name in fields.columns}
-    others = [field.alias(names[field.name]) for field in fields if field.name != "id"]
-    return pl.DataFrame([fields["id"].alias("doc"), *wording_at(corpus, picks, reach), *others])
+    rows = pl.Series(corpus.rows.take(picks[DOCUMENT]).astype(np.uint32))
+    # A column at a time: for a frame, Polars wakes its threads, which takes longer.
+    fields = {field.name: field[rows] for field in corpus.store.fields.get_columns()}
+    lines = fields.pop("id").alias("doc").to_frame()
+    others = [it.alias(f"field_{name}") if name in SCHEMA else it for name, it in fields.items()]
+    return lines.hstack([*wording_at(corpus, picks, reach).get_columns(), *others])
 
 
 def wording_at(corpus: Corpus, picks: Ints, reach: int | Context) -> pl.DataFrame:
@@ -112,7 +114,7 @@ def wording_at(corpus: Corpus, picks: Ints, reach: int | Context) -> pl.DataFram
     documents = picks[DOCUMENT].take(order)
     chosen = np.zeros(len(corpus), np.bool_)
     chosen[documents] = True
-    numbers = np.cumsum(chosen).take(documents) - 1
+    numbers = chosen.cumsum().take(documents) - 1
     job = store.kinds == WORD, np.array([numbers, *picks[[FIRST, LAST]].take(order, 1)]), reach
     columns: dict[str, list] = {name: [] for name in SCHEMA if name != "doc"}
     is_brief = len(order) < _FEW_LINES
@@ -120,7 +122,12 @@ def wording_at(corpus: Corpus, picks: Ints, reach: int | Context) -> pl.DataFram
         found: list[list] = [*_worded(store, windows, reach), windows.positions]
         for column, cells in zip(columns.values(), found, strict=True):
             column += cells
-    return pl.DataFrame(columns, {name: SCHEMA[name] for name in columns})[np.argsort(order)]
+    back = order.argsort().tolist()
+    first, *others = (
+        pl.Series(name, [cells[row] for row in back], SCHEMA[name])
+        for name, cells in columns.items()
+    )
+    return first.to_frame().hstack(others)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,14 +35,15 @@ class Wording:
     ) -> None:
         kinds = np.where(ids == PARAGRAPH_END, 2, spaces)
         gaps = np.array(["", " ", paragraph], object).take(kinds).tolist()
-        texts = store.types["text"].gather(ids).to_list()
+        texts = store.types["text"][ids].to_list()
         pairs = contracted(store, ids)
         for place, written in pairs:
             texts[place : place + 2], gaps[place] = (written, ""), ""
-        pieces = list(map(add, texts, gaps))
+        pieces = [""] * (2 * len(texts))
+        pieces[::2], pieces[1::2] = texts, gaps
         self.text = "".join(pieces)
-        self.starts = offsets_of(np.fromiter(map(len, pieces), np.int64, len(ids)))[:-1]
-        self.ends = self.starts + np.fromiter(map(len, texts), np.int64, len(ids))
+        offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+        self.starts, self.ends = offsets[:-1:2], offsets[1::2]
         # Either word of a contraction stands for all of it.
         for place, _ in pairs:
             self.starts[place + 1] = self.starts[place]
