@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Store
+from spacy_keyness.terms.alphabet import numbered
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.terms.words import SOURCES, Variants, spellings, stems
 from spacy_keyness.text.languages import special_capitals
@@ -103,13 +104,7 @@ def lower_case(texts: pl.Expr, lang: str) -> pl.Expr:
 def _number_words(store: Store, attr: str, conflation: Mapping[str, str]) -> Lexicon:
     settings = store.settings
     words = words_of(store.types, attr, conflation, settings["lang"], settings.get("joined", {}))
-    words = words.scatter(np.flatnonzero(store.kinds != WORD), "")
-    # Twice as quick as ranking them.
-    distinct = words.unique().sort()
-    numbered = words.to_frame().join(
-        distinct.to_frame().with_row_index(), words.name, "left", maintain_order="left"
-    )
-    return Lexicon(distinct, numbered["index"].to_numpy())
+    return Lexicon(*numbered(words.scatter(np.flatnonzero(store.kinds != WORD), "")))
 
 
 def term_column(terms: Terms) -> pl.Series:

@@ -1,9 +1,13 @@
 from collections import Counter
+from random import Random
 
 import numpy as np
+import polars as pl
 import pytest
 
 from spacy_keyness.arrays import count_rows, group_rows, sum_stretches, take_stretches
+from spacy_keyness.corpus.storage import postings
+from spacy_keyness.terms.alphabet import numbered
 
 
 @pytest.mark.parametrize("width", [1, 2, 5, 9])
@@ -31,3 +35,22 @@ def test_stretches(length):
     assert taken.tolist() == expected
     sums = sum_stretches(taken, np.array([0, length, length, 2 * length]))
     assert sums.tolist() == [sum(expected[:length]), 0, sum(expected[length:])]
+
+
+@pytest.mark.parametrize("kinds", [3, 15, 400])
+@pytest.mark.parametrize("wanted", [1, 2, 12])
+def test_a_search_finds_every_place_however_common_its_types(monkeypatch, kinds, wanted):
+    monkeypatch.setattr(postings, "_BLOCK", 700)
+    ids = np.random.default_rng(kinds).integers(kinds, size=2_000, dtype=np.uint32)
+    found = postings.search(ids, np.arange(wanted, dtype=np.uint32))
+    assert found.tolist() == [place for place, own in enumerate(ids) if own < wanted]
+
+
+@pytest.mark.parametrize("count", [0, 1, 40, 3_000])
+def test_texts_are_numbered_as_python_sorts_them(count):
+    random = Random(count)
+    bits = ["", "\0", "a", "b", "é", "中", "😀", "abcdefg", "abcdefghijklmn"]
+    texts = ["".join(random.choices(bits, k=random.randrange(5))) for _ in range(count)]
+    distinct, numbers = numbered(pl.Series(texts, dtype=pl.String))
+    assert distinct.to_list() == sorted(set(texts))
+    assert distinct.gather(numbers).to_list() == texts

@@ -129,8 +129,9 @@ def _keyed(job: Picking, part: Part, hits: Hits, count: int) -> tuple[Hits, list
             else:
                 step = -1 if sort == "left" else 1
                 onward, types, found = next_words(part.ids, job.kinds, places, step)
-                key, places = ranks.take(types), np.where(found, onward, places)
-                key[~found] = _NO_WORD
+                key, ended = ranks.take(types), np.flatnonzero(~found)
+                key[ended], onward[ended] = _NO_WORD, places.take(ended)
+                places = onward
             keys.append(key)
             if 0 < count < len(key):
                 kept = _still_in(keys, count)

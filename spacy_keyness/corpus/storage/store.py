@@ -224,7 +224,7 @@ class Store:
             row for side in (self, other) for row in side.settings.get("contractions", [])
         ]
         return Store(
-            pl.concat([self.types, other.types], rechunk=True),
+            pl.concat([self.types, other.types]),
             [*self.shards, *(_ShiftedShard(shard, len(self.types)) for shard in other.shards)],
             pl.concat([self.layout, other.layout.with_columns(pl.col("shard") + len(self.shards))]),
             pl.concat([self.fields, other.fields], how="diagonal"),

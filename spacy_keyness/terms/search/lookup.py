@@ -129,18 +129,18 @@ class Lookup:
         wildcards = {it.replace("-", " "): None for it in pieces if WILDCARD.search(it)}
         segments = {it for spelling in spellings for it in spelling.segments} - {" "}
         cores = list({core_of(self._fold(it)) for it in (*segments, *wildcards)}) or [ANY]
-        compounds = store.remember(
-            ("compounds", self._by_tags and self._attr, self._is_folded),
-            lambda: _keyed(forms, np.flatnonzero(forms.str.contains(COMPOUND).to_numpy())),
+        compounds, keys = store.remember(
+            ("compounds", self._by_tags and self._attr, self._is_folded), lambda: _compounds(forms)
         )
-        compounds = compounds[np.flatnonzero(compounds["key"].str.contains_any(cores).to_numpy())]
+        rows = np.flatnonzero(keys.str.contains_any(cores).to_numpy())
         is_likely = forms.is_in(pieces).to_numpy(writable=True)
-        is_likely[compounds["type"].to_numpy()] = True
+        is_likely[compounds.take(rows)] = True
         if wildcards:
             is_likely |= forms.str.contains_any(cores).to_numpy()
         longest = max((len(spelling.segments) for spelling in spellings), default=0)
-        inner = stretches(compounds, 0 if self._by_tags else longest)
-        table = _keyed(forms, np.flatnonzero(is_likely)).vstack(inner)
+        table = _keyed(forms, np.flatnonzero(is_likely))
+        if len(rows) and not self._by_tags:
+            table = table.vstack(stretches(compounds.take(rows), keys[rows], longest))
         if not wildcards:
             return table
         words = lexicon.words.gather(lexicon.of_type)
@@ -204,9 +204,17 @@ class Lookup:
         return types, self.finder.lexicon.numbers(verbs)
 
 
+def _keys(forms: pl.Series, types: Ints) -> pl.Series:
+    return forms[types].str.replace_all("-", " ", literal=True)
+
+
+def _compounds(forms: pl.Series) -> tuple[Ints, pl.Series]:
+    types = np.flatnonzero(forms.str.contains(COMPOUND).to_numpy())
+    return types, _keys(forms, types)
+
+
 def _keyed(forms: pl.Series, types: Ints) -> pl.DataFrame:
-    keys = forms[types].str.replace_all("-", " ", literal=True)
-    return keyed(types, keys, *np.ones((2, len(types)), np.bool_))
+    return keyed(types, _keys(forms, types), *np.ones((2, len(types)), np.bool_))
 
 
 def _whole_fits(labels: Ints, types: Ints) -> Fits:

@@ -130,11 +130,9 @@ def keyed(types: Ints, keys: pl.Series, opens: Mask, closes: Mask) -> pl.DataFra
     return pl.DataFrame([*columns, pl.Series("opens", opens), pl.Series("closes", closes)])
 
 
-def stretches(forms: pl.DataFrame, longest: int) -> pl.DataFrame:
-    """The runs of up to so many segments within each `key`, with `opens` and `closes`."""
-    if forms.is_empty():
-        return forms
-    types, keys, address, segment = forms["type"].to_numpy(), forms["key"], _ADDRESS, _SEGMENT
+def stretches(types: Ints, keys: pl.Series, longest: int) -> pl.DataFrame:
+    """The runs of up to so many segments within these types' keys."""
+    address, segment = _ADDRESS, _SEGMENT
     if all(map(str.isascii, keys.to_list())):
         # Compiling Unicode's classes takes longer than the rest of a search.
         address, segment = f"(?-u){address}", _ASCII_SEGMENT
