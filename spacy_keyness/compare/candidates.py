@@ -13,7 +13,6 @@ from spacy_keyness.stats.contingency import Table
 from spacy_keyness.stats.strata import Stratified
 from spacy_keyness.terms.count.minimum import Minimum
 from spacy_keyness.terms.count.nesting import cut_counts
-from spacy_keyness.terms.filters import is_stopped
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.text.frequency_list import FrequencyList
 from spacy_keyness.text.terms import Term, Terms
@@ -70,7 +69,7 @@ def listed_terms(
     return [
         term
         for term in listed.counts
-        if len(term) in lengths and term not in have and not (stops and is_stopped(term, stops))
+        if len(term) in lengths and term not in have and not (stops and stops.stops(term))
     ]
 
 

@@ -109,10 +109,9 @@ class Corpus(FromFiles):
 
     def save(self, path: FilePath) -> None:
         """Write one file that `read` and every command open without tagging again."""
-        is_whole = len(self) == len(self.store.layout)
-        spared = () if is_whole else self.inputs  # Over its own file, the whole loses nothing.
+        spared = () if self.is_whole else self.inputs  # Over its own file, the whole loses nothing.
         with sparing(spared, [path]), corpus_writer(user_path(path)) as writer:
-            if is_whole:
+            if self.is_whole:
                 for shard in self.store.shards:
                     writer.add_shard(shard)
                 writer.finish(self.store)
@@ -137,11 +136,19 @@ class Corpus(FromFiles):
         store = self.store.followed_by(other.store)
         return replace(self, store=store, rows=rows, inputs=self.inputs + other.inputs)
 
+    @property
+    def is_whole(self) -> bool:
+        return len(self) == len(self.store.layout)
+
+    @property
+    def whole(self) -> "Corpus":
+        """All the documents of its store."""
+        return replace(self, rows=np.arange(len(self.store.layout)))
+
     @cached_property
     def fields(self) -> pl.DataFrame:
         """A row for each document and a column of text for each field."""
-        fields = self.store.fields
-        return fields if len(self) == len(fields) else fields[self.rows]
+        return self.store.fields if self.is_whole else self.store.fields[self.rows]
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -202,8 +209,7 @@ class Corpus(FromFiles):
 
         def count() -> NDArray[np.int64]:
             totals = np.zeros(len(self.store.types), np.int64)
-            is_whole = len(self) == len(self.store.layout)
-            is_listed = is_whole and all(shard.postings for shard in self.store.shards)
+            is_listed = self.is_whole and all(shard.postings for shard in self.store.shards)
             for types, counts in self.map(_count_types, None, brief=is_listed):
                 np.add.at(totals, types, counts.astype(np.int64, copy=False))
             return totals
@@ -220,8 +226,7 @@ class Corpus(FromFiles):
         return view_html(summary_view(*self.summary()), self.notes)
 
     def summary(self) -> tuple[CorpusSummary, pl.DataFrame]:
-        is_whole = len(self) == len(self.store.layout)
-        used = None if is_whole else self.type_counts() > 0
+        used = None if self.is_whole else self.type_counts() > 0
         return summary_of(self.name, self.store, self.words, self.fields, used)
 
 

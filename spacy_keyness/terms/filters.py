@@ -9,7 +9,6 @@ import numpy as np
 from spacy_keyness.arrays import Mask
 from spacy_keyness.terms.options import Stopwords
 from spacy_keyness.terms.stops import Stops, stop_items
-from spacy_keyness.text.terms import Term
 
 
 class StopMasks(NamedTuple):
@@ -63,8 +62,3 @@ def stopwords_of(stopwords: Stopwords, lang: str, attr: str = "lower") -> Stops:
 
 _stops = lru_cache(maxsize=4)(Stops)
 """The component asks for each Doc."""
-
-
-def is_stopped(term: Term, stops: Stops) -> bool:
-    """The same test, of one term that only a list has."""
-    return stops.stops(term)

@@ -36,12 +36,15 @@ class Lexicon:
         """The terms in this lexicon's numbers. All zeros where the corpus lacks a word."""
         if terms.words is self.words:
             return terms.grams
-        grams = self.numbers(terms.words).take(terms.grams)
+        grams = self.numbers(pl.Series(terms.words, dtype=pl.String)).take(terms.grams)
         return grams * (np.count_nonzero(grams, axis=0) == terms.lengths)
 
     def numbers(self, words: Iterable[str]) -> NDArray[np.uint32]:
         """Each word's number, or 0 where the corpus lacks it."""
-        asked = words if isinstance(words, pl.Series) else pl.Series(list(words), dtype=pl.String)
+        if not isinstance(words, pl.Series):
+            # What is typed in another encoding is no valid text, and so no word.
+            words = [word.encode(errors="backslashreplace").decode() for word in words]
+        asked = pl.Series(words, dtype=pl.String)
         places = np.minimum(self.words.search_sorted(asked).to_numpy(), len(self.words) - 1)
         return places * (self.words[places] == asked).to_numpy()
 

@@ -17,7 +17,6 @@ from spacy_keyness.options import ROWS, option, takes
 from spacy_keyness.output.result import Meta, Result
 from spacy_keyness.stats.dispersion import average_reduced_frequency, dispersion
 from spacy_keyness.terms.count.units import Units
-from spacy_keyness.terms.filters import is_stopped
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.options import PAIRS, MinDocs, Top, WordFilters
 from spacy_keyness.terms.tables import TermTable, table_filter, tables_of
@@ -175,7 +174,7 @@ def _listed_rows(listed: FrequencyList, options: FreqOptions, notes: Notes) -> p
     kept = [
         (name_of(term), 2 if listed.tables == PAIRS else len(term), count)
         for term, count in listed.counts.items()
-        if count >= options.min_count and not (stops and is_stopped(term, stops))
+        if count >= options.min_count and not (stops and stops.stops(term))
     ]
     schema = {name: _SCHEMA[name] for name in ("term", "n", "count")}
     rows = pl.DataFrame(kept, schema, orient="row")

@@ -71,7 +71,7 @@ def arrow_query(finder: TermFinder, text: str, notes: Notes) -> ArrowQuery:
     texts = list(map(evened, (arrow.head, arrow.dependent, arrow.preposition)))
     readings = [_readings(finder, relations, it, is_exact, notes) for it in texts]
     queries = [ArrowQuery("", relations, arrow, words) for words in product(*readings)]
-    whole = replace(finder.corpus, rows=np.arange(len(finder.corpus.store.layout)))
+    whole = finder.corpus.whole
     query = next((it for it in queries[:-1] if any(whole.map(_occurs, it))), queries[-1])
     head, dependent, preposition = (
         relations.lexicon.words[word] if word else typed

@@ -18,8 +18,17 @@ MOST_MARKS = 32
 """More marks in a row than this part two words as a paragraph's end does."""
 
 
-class Query(Protocol):
-    """One thing to search for. It is plain arrays, fit for `Corpus.map`."""
+class Finds(Protocol):
+    """It is plain arrays, fit for `Corpus.map`."""
+
+    def is_rare_in(self, corpus: Corpus) -> bool:
+        """Whether finding it is less work than starting threads."""
+
+    def hits(self, part: Part) -> "Hits": ...
+
+
+class Query(Finds, Protocol):
+    """One thing to search for."""
 
     @property
     def term(self) -> str:
@@ -32,17 +41,6 @@ class Query(Protocol):
     @property
     def must_fit(self) -> bool:
         """Whether its words count only where they fit a pattern."""
-
-    def is_rare_in(self, corpus: Corpus) -> bool:
-        """Whether finding it is less work than starting threads."""
-
-    def hits(self, part: Part) -> "Hits": ...
-
-
-class Finds(Protocol):
-    def is_rare_in(self, corpus: Corpus) -> bool: ...
-
-    def hits(self, part: Part) -> "Hits": ...
 
 
 Sought = Finds | Search

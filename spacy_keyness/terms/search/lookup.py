@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -38,7 +37,7 @@ class Lookup:
 
     def __init__(self, finder: TermFinder, texts: Sequence[str], is_exact: Sequence[bool]) -> None:
         self.finder, corpus = finder, finder.corpus
-        self.whole = replace(corpus, rows=np.arange(len(corpus.store.layout)))
+        self.whole = corpus.whole
         self._types, self._attr = corpus.store.types, finder.counting.attr
         self._by_tags = self._attr in ("pos", "tag")
         self._is_folded = not self._by_tags and self._attr != "text"

@@ -1,6 +1,6 @@
 """A typed verb whose particle stands apart: *lehnt … ab*, *gave it up*. Trees show which it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,9 +53,8 @@ def separable(finder: TermFinder, text: str, typed: TypedTerms) -> Separable | N
 
     relations = known_relations(finder)
     words = relations.lexicon.numbers(names_of(finder, text, typed.names[0]))
-    whole = replace(corpus, rows=np.arange(len(corpus.store.layout)))
     found = (Separable(relations, int(word)) for word in words if word in relations.pair_words)
-    return next((it for it in found if any(whole.map(_adds_hits, (it, typed)))), None)
+    return next((it for it in found if any(corpus.whole.map(_adds_hits, (it, typed)))), None)
 
 
 def _may_be_one(finder: TermFinder, name: str) -> bool:
@@ -65,7 +64,8 @@ def _may_be_one(finder: TermFinder, name: str) -> bool:
         types = np.flatnonzero(lexicon.of_type == lexicon.numbers(chunks)[1])
         return bool({"ADP", "ADV", "PART"} & set(finder.corpus.store.types["pos"].gather(types)))
     cuts = range(2, len(name) - 1) if prefixes_particles(finder.corpus.lang) else ()
-    return any(lexicon.numbers([name[:cut], name[cut:]]).all() for cut in cuts)
+    halves = lexicon.numbers(half for cut in cuts for half in (name[:cut], name[cut:]))
+    return bool(halves.reshape(-1, 2).all(axis=1).any())
 
 
 def _adds_hits(job: tuple[Separable, TypedTerms], part: Part) -> bool:
