@@ -106,10 +106,13 @@ def count_rows(columns: Sequence[Ints]) -> tuple[NDArray[np.uint32], NDArray[np.
 
 def group_rows(columns: Sequence[Ints]) -> tuple[NDArray[np.uint32], Ints, Ints]:
     """The distinct rows, sorted; the order that sorts all rows; and each group's offset in it."""
-    packed = PackedRows([*columns, np.arange(len(columns[0]), dtype=np.uint32)])
-    rows = packed.unpack(packed.keys)
-    offsets = run_offsets(*rows[:-1])
-    return rows[:-1].take(offsets[:-1], axis=1), rows[-1], offsets
+    count = len(columns[0])
+    packed = PackedRows([*columns, np.arange(count, dtype=np.uint32)])
+    width = max(count - 1, 0).bit_length()
+    offsets = run_offsets(packed.keys >> width)
+    order = packed.keys.astype(np.uint32)
+    order &= (1 << width) - 1
+    return packed.unpack(packed.keys.take(offsets[:-1]))[:-1], order, offsets
 
 
 def number_rows(columns: Sequence[Ints]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:

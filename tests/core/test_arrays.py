@@ -8,6 +8,7 @@ import pytest
 from spacy_keyness.arrays import count_rows, group_rows, sum_stretches, take_stretches
 from spacy_keyness.corpus.storage import postings
 from spacy_keyness.terms.alphabet import numbered
+from spacy_keyness.terms.lexicon import Lexicon
 
 
 @pytest.mark.parametrize("width", [1, 2, 5, 9])
@@ -54,3 +55,8 @@ def test_texts_are_numbered_as_python_sorts_them(count):
     distinct, numbers = numbered(pl.Series(texts, dtype=pl.String))
     assert distinct.to_list() == sorted(set(texts))
     assert distinct.gather(numbers).to_list() == texts
+
+
+def test_what_is_no_valid_text_is_no_word():
+    lexicon = Lexicon(pl.Series(["", "tax", "year"]), np.arange(3, dtype=np.uint32))
+    assert lexicon.numbers(["year", "y\udcffr", "zebra", "a"]).tolist() == [2, 0, 0, 0]

@@ -270,3 +270,18 @@ def test_its_index_counts_the_types_if_it_can(corpus, tmp_path, monkeypatch):
     listed = opened.store.shards[0].postings
     assert listed.counts() is not None
     assert listed._replace(places=listed.places[: listed.offsets[-1]]).counts() is None
+
+
+def test_two_indexes_side_by_side_answer_as_a_search_does(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(postings, "MOST_LISTED", 4)
+    sides, paths = [corpus.where(side=side) for side in "01"], []
+    for number, side in enumerate(sides):
+        side.save(path := tmp_path / f"{number}.keyness")
+        paths.append(path)
+    asked = {"terms": "words", "test": "none", "top": 0}
+    assert_frame_equal(sk.keywords(*paths, **asked).table, sk.keywords(*sides, **asked).table)
+    one, other = map(sk.Corpus.read, paths)
+    for term in ("w1", "w7"):
+        assert (
+            sk.kwic(one.followed_by(other), term).meta["hits"] == sk.kwic(corpus, term).meta["hits"]
+        )

@@ -222,18 +222,18 @@ class _CountedPart:
 
 
 def _count_part(job: _Job, part: Part) -> _CountedPart:
-    stretches = Stretches(job.units, part)
-    if job.matcher.takes_every_word and len(stretches.units) == 1:
-        rows, sizes = stretches.summed(job.word_of_type, *part.type_counts())
-        return _CountedPart(stretches.units, sizes, {1: (rows, sizes)})
-    words = job.word_of_type.take(part.ids)
-    if job.matcher.takes_every_word:
+    stretches, word_of_type, matcher = Stretches(job.units, part), job.word_of_type, job.matcher
+    if matcher.takes_every_word:
         # Nothing to match: count every token, and drop those that are no word.
-        rows, sizes = stretches.counted([words], None)
+        if len(stretches.units) == 1:
+            rows, sizes = stretches.summed(word_of_type, *part.type_counts())
+        else:
+            rows, sizes = stretches.counted([word_of_type.take(part.ids)], None)
         return _CountedPart(stretches.units, sizes, {1: (rows, sizes)})
+    words = word_of_type.take(part.ids)
     lengths = {
         len(places): stretches.counted([words.take(at) for at in places], places[0])
-        for places in (matches.places for matches in job.matcher.find_in(part))
+        for places in (matches.places for matches in matcher.find_in(part))
     }
     return _CountedPart(stretches.units, stretches.sizes(words != 0), lengths)
 

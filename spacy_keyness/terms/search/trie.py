@@ -63,11 +63,12 @@ class Trie:
         self._radix = int(max(labels.max(initial=0), fits[LABEL].max(initial=0))) + 1
         self._keys, self._targets = sources * self._radix + labels, targets
 
-        owners, targets = self._step(fits[LABEL], fits[CLOSES] > 0)
-        lowest = targets.min(initial=0)
-        first = [fits[TYPE].take(owners), targets - lowest, fits[REPEAT].take(owners)]
-        types, targets, self._repeats, _ = counted_rows(first)
-        self._first, self._first_targets = _ByType(types), targets + lowest
+        # The first node is 0, so a label is its own key there.
+        owners, seconds = self._step(fits[LABEL], fits[CLOSES] > 0)
+        lowest = seconds.min(initial=0)
+        first = [fits[TYPE].take(owners), seconds - lowest, fits[REPEAT].take(owners)]
+        types, raised, self._repeats, _ = counted_rows(first)
+        self._first, self._first_targets = _ByType(types), raised.astype(np.int64) + lowest
         self.first_types = self._first.types
         is_later = np.zeros(self._radix, np.bool_)
         is_later[labels[sources > 0]] = True
