@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -153,17 +154,22 @@ class Lookup:
         folded = list(map(self._fold, pieces))
         keys = [piece.replace("-", " ") for piece in folded]
         table = self._candidates(folded, spellings)
-        asked = pl.Series("key", keys, pl.String).to_frame().with_row_index("piece")
-        found = asked.join(table, "key", maintain_order="right")
+        asked: dict[str, list[int]] = {}
+        for number, key in enumerate(keys):
+            asked.setdefault(key, []).append(number)
+        owners = [asked.get(key, ()) for key in table["key"].to_list()]
+        numbers = np.fromiter(chain.from_iterable(owners), np.int64)
+        rows = np.arange(len(owners)).repeat(np.fromiter(map(len, owners), np.int64))
+        fits = [table[name].to_numpy().take(rows) for name in ("type", "opens", "closes")]
         if self._acronyms:
             acronyms = [
                 next((run for run in _RUN.findall(it) if run in self._acronyms), "")
                 for it in pieces
             ]
-            wanted = pl.Series(acronyms, dtype=pl.String).gather(found["piece"])
-            text = self._types["text"].gather(found["type"])
-            found = found.filter(text.str.contains(pl.lit(wanted), literal=True))
-        numbers, *fits = (found[name].to_numpy() for name in ("piece", "type", "opens", "closes"))
+            texts = self._types["text"][fits[0]].to_list()
+            pairs = zip(numbers.tolist(), texts, strict=True)
+            is_kept = np.array([acronyms[number] in text for number, text in pairs], np.bool_)
+            numbers, fits = numbers[is_kept], [column[is_kept] for column in fits]
         _, order, offsets = group_rows([numbers, fits[0]])
         repeats = np.empty(len(order), np.int64)
         repeats[order] = np.arange(len(order)) - offsets[:-1].repeat(np.diff(offsets))

@@ -70,6 +70,9 @@ class Trie:
         types, raised, self._repeats, _ = counted_rows(first)
         self._first, self._first_targets = _ByType(types), raised.astype(np.int64) + lowest
         self.first_types = self._first.types
+        self._is_one_word = (
+            len(self.first_types) == len(types) and (self._first_targets == ~0).all()
+        )
         is_later = np.zeros(self._radix, np.bool_)
         is_later[labels[sources > 0]] = True
         later = fits[:, is_later.take(fits[LABEL]) & (fits[OPENS] > 0)]
@@ -79,6 +82,9 @@ class Trie:
 
     def hits(self, part: Part) -> Hits:
         """Of one number's hits that start at the same place, only the longest."""
+        if self._is_one_word:
+            places = part.places_of(self.first_types)
+            return Hits(np.zeros(len(places), np.int64), places, places)
         first, *longer = self._walk(part)
         if not any(len(columns[0]) for columns in longer):
             return Hits(*first[:3])
@@ -90,8 +96,8 @@ class Trie:
     def _walk(self, part: Part) -> Iterator[tuple[Ints, Ints, Ints, Ints]]:
         """The hits of one step, then of two, and so on; and the row of each one's first step."""
         places: Ints = part.places_of(self.first_types)
-        owners, origins = self._first.rows(part.ids.take(places), are_held=True)
-        firsts = places = places[owners]
+        owners, origins = self._first.rows(part.ids.take(places))
+        firsts = places = places.take(owners)
         nodes = self._first_targets.take(origins)
         while not (is_done := nodes < 0).all():
             yield ~nodes[is_done], firsts[is_done], places[is_done], origins[is_done]
@@ -99,9 +105,10 @@ class Trie:
             nodes = nodes.take(going)
             places, types = self._following(part, places.take(going), self._gaps.take(nodes))
             owners, rows = self._later.rows(types)
-            keys = nodes[owners] * self._radix + self._labels.take(rows)
+            keys = nodes.take(owners) * self._radix + self._labels.take(rows)
             kept, nodes = self._step(keys, self._closes.take(rows))
-            places, going = places[owners].take(kept), going[owners].take(kept)
+            owners = owners.take(kept)
+            places, going = places.take(owners), going.take(owners)
             firsts, origins = firsts.take(going), origins.take(going)
         yield ~nodes, firsts, places, origins
 
@@ -138,17 +145,14 @@ class _ByType:
 
     def __init__(self, types: Ints) -> None:
         # One more entry than is needed, which stands for all higher types.
-        self._starts, self._counts = np.zeros((2, int(types.max(initial=0)) + 2), np.int64)
+        self._starts, self._counts = np.zeros((2, int(types.max(initial=0)) + 2), np.int32)
         offsets = run_offsets(types)
         distinct = types.take(offsets[:-1])
         self._starts[distinct], self._counts[distinct] = offsets[:-1], np.diff(offsets)
         self.types = distinct.astype(np.uint32)
-        self._has_one_each = len(distinct) == len(types)
 
-    def rows(self, types: Ints, *, are_held: bool = False) -> tuple[Ints | slice, Ints]:
-        """Pairs of a place in `types` and one of its rows. `are_held`: each is in the table."""
-        if are_held and self._has_one_each:
-            return slice(None), self._starts.take(types)
+    def rows(self, types: Ints) -> tuple[Ints, Ints]:
+        """Pairs of a place in `types` and one of its rows."""
         counts = self._counts.take(types, mode="clip")
         owners = np.flatnonzero(counts)
         starts, counts = self._starts.take(types.take(owners)), counts.take(owners)
