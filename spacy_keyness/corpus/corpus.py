@@ -25,6 +25,7 @@ from spacy_keyness.paths import FilePath, FromFiles, is_path, sparing, user_path
 from spacy_keyness.running import Outcome, Runner, Shared
 
 _TOO_SMALL_FOR_THREADS = 300_000
+_LIGHTER = 10
 
 Source = Any
 """A path, a Corpus, a data frame, texts, Docs or, where counts are enough, a mapping of counts."""
@@ -108,10 +109,9 @@ class Corpus(FromFiles):
 
     def save(self, path: FilePath) -> None:
         """Write one file that `read` and every command open without tagging again."""
-        is_whole = len(self) == len(self.store.layout)
-        spared = () if is_whole else self.inputs  # Over its own file, the whole loses nothing.
+        spared = () if self.is_whole else self.inputs  # Over its own file, the whole loses nothing.
         with sparing(spared, [path]), corpus_writer(user_path(path)) as writer:
-            if is_whole:
+            if self.is_whole:
                 for shard in self.store.shards:
                     writer.add_shard(shard)
                 writer.finish(self.store)
@@ -136,11 +136,19 @@ class Corpus(FromFiles):
         store = self.store.followed_by(other.store)
         return replace(self, store=store, rows=rows, inputs=self.inputs + other.inputs)
 
+    @property
+    def is_whole(self) -> bool:
+        return len(self) == len(self.store.layout)
+
+    @property
+    def whole(self) -> "Corpus":
+        """All the documents of its store."""
+        return replace(self, rows=np.arange(len(self.store.layout)))
+
     @cached_property
     def fields(self) -> pl.DataFrame:
         """A row for each document and a column of text for each field."""
-        fields = self.store.fields
-        return fields if len(self) == len(fields) else fields[self.rows]
+        return self.store.fields if self.is_whole else self.store.fields[self.rows]
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -174,14 +182,20 @@ class Corpus(FromFiles):
         return self.store.parts(self.rows)
 
     def map(
-        self, function: Callable[[Shared, Part], Outcome], shared: Shared, *, brief: bool = False
+        self,
+        function: Callable[[Shared, Part], Outcome],
+        shared: Shared,
+        *,
+        brief: bool = False,
+        light: bool = False,
     ) -> Iterator[Outcome]:
         """`function(shared, part)` for each part, in order, on all cores or on the cluster.
 
-        `brief` says that the work is less than that of starting threads.
+        `brief` says that the work is less than that of starting threads, and `light` that it is
+        little more than a look at each token.
         """
-        runner = self.runner
-        if runner.scheduler is None and (brief or self.words < _TOO_SMALL_FOR_THREADS):
+        runner, least = self.runner, _TOO_SMALL_FOR_THREADS * (_LIGHTER if light else 1)
+        if runner.scheduler is None and (brief or self.words < least):
             runner = Runner(1)
         return runner.map(function, shared, self.parts())
 
@@ -195,8 +209,7 @@ class Corpus(FromFiles):
 
         def count() -> NDArray[np.int64]:
             totals = np.zeros(len(self.store.types), np.int64)
-            is_whole = len(self) == len(self.store.layout)
-            is_listed = is_whole and all(shard.postings for shard in self.store.shards)
+            is_listed = self.is_whole and all(shard.postings for shard in self.store.shards)
             for types, counts in self.map(_count_types, None, brief=is_listed):
                 np.add.at(totals, types, counts.astype(np.int64, copy=False))
             return totals
@@ -213,8 +226,7 @@ class Corpus(FromFiles):
         return view_html(summary_view(*self.summary()), self.notes)
 
     def summary(self) -> tuple[CorpusSummary, pl.DataFrame]:
-        is_whole = len(self) == len(self.store.layout)
-        used = None if is_whole else self.type_counts() > 0
+        used = None if self.is_whole else self.type_counts() > 0
         return summary_of(self.name, self.store, self.words, self.fields, used)
 
 
@@ -226,9 +238,4 @@ def _from_objects(items: Any, fields: Any, options: LoadOptions, name: str) -> C
 
 
 def _count_types(_: None, part: Part) -> tuple[Ints, Ints]:
-    postings = part.shard.postings
-    if postings and (listed := postings.counts()) is not None and listed.sum() == part.offsets[-1]:
-        return postings.types, listed
-    counts = np.bincount(part.ids)
-    types = np.flatnonzero(counts)
-    return types, counts[types]
+    return part.type_counts()

@@ -5,10 +5,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from spacy_keyness.arrays import Ints, Mask, count_rows, run_offsets, stretch_indices
+from spacy_keyness.arrays import Ints, Mask, count_rows, counted_rows, run_offsets, stretch_indices
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.terms.search.hits import Hits
 from spacy_keyness.text.tokens import JOINER, MARK, PIECE, SENTENCE_END
@@ -36,56 +35,56 @@ class Step(NamedTuple):
     """After the last step, the number of what was found."""
 
 
-FITS = pl.Schema(
-    {
-        "label": pl.Int64,
-        "type": pl.UInt32,
-        "opens": pl.Boolean,
-        "closes": pl.Boolean,
-        "repeat": pl.UInt32,
-    }
-)
-"""Where each label stands in a type: whether at its start, whether at its end, and after how many
-other such places (*2* stands twice in *2/2*)."""
+Fits = NDArray[np.uint32]
+"""Where each label stands in a type. Columns: the label, the type, whether at its start, whether at
+its end, and after how many other such places (*2* stands twice in *2/2*)."""
+LABEL, TYPE, OPENS, CLOSES, REPEAT = range(5)
 
 
 class Trie:
     """It is plain arrays, fit for `Corpus.map`."""
 
     def __init__(
-        self, steps: Iterable[Step], fits: pl.DataFrame, kinds: NDArray[np.uint8], skipped: Mask
+        self, steps: Iterable[Step], fits: Fits, kinds: NDArray[np.uint8], skipped: Mask
     ) -> None:
         """A hit may start inside its first token, and end inside its last."""
         nodes: dict[Node | None, int] = {None: 0}
-        rows = [
+        rows = {
             (
                 nodes.setdefault(source, len(nodes)),
                 label,
                 ~target if isinstance(target, int) else nodes.setdefault(target, len(nodes)),
             )
             for source, label, target in steps
-        ]
-        sources, labels, targets = np.unique(np.array(rows, np.int64).reshape(-1, 3), axis=0).T
+        }
+        sources, labels, targets = np.array(sorted(rows), np.int64).reshape(-1, 3).T
         self._kinds, self._skipped = kinds, skipped
         self._gaps = np.array([node[1] if node else Gap.SPACE for node in nodes], np.uint8)
-        self._radix = int(labels.max(initial=0)) + 1
+        self._radix = int(max(labels.max(initial=0), fits[LABEL].max(initial=0))) + 1
         self._keys, self._targets = sources * self._radix + labels, targets
 
-        is_first = sources == 0
-        first = pl.DataFrame({"label": labels[is_first], "target": targets[is_first]})
-        first = first.join(fits, "label").filter(pl.col("closes") | (pl.col("target") < 0))
-        types, targets, self._repeats = (
-            first.select("type", "target", "repeat").unique().sort(pl.all()).to_numpy().T
-        )
-        self._first = _ByType(types)
-        self._first_targets = targets
+        # The first node is 0, so a label is its own key there.
+        owners, seconds = self._step(fits[LABEL], fits[CLOSES] > 0)
+        lowest = seconds.min(initial=0)
+        first = [fits[TYPE].take(owners), seconds - lowest, fits[REPEAT].take(owners)]
+        types, raised, self._repeats, _ = counted_rows(first)
+        self._first, self._first_targets = _ByType(types), raised.astype(np.int64) + lowest
         self.first_types = self._first.types
-        later = fits.filter("opens", pl.col("label").is_in(labels[~is_first])).sort("type")
-        self._later = _ByType(later["type"].to_numpy())
-        self._labels, self._closes = later["label"].to_numpy(), later["closes"].to_numpy()
+        self._is_one_word = (
+            len(self.first_types) == len(types) and (self._first_targets == ~0).all()
+        )
+        is_later = np.zeros(self._radix, np.bool_)
+        is_later[labels[sources > 0]] = True
+        later = fits[:, is_later.take(fits[LABEL]) & (fits[OPENS] > 0)]
+        later = later.take(later[TYPE].argsort(), axis=1)
+        self._later = _ByType(later[TYPE])
+        self._labels, self._closes = later[LABEL], later[CLOSES] > 0
 
     def hits(self, part: Part) -> Hits:
         """Of one number's hits that start at the same place, only the longest."""
+        if self._is_one_word:
+            places = part.places_of(self.first_types)
+            return Hits(np.zeros(len(places), np.int64), places, places)
         first, *longer = self._walk(part)
         if not any(len(columns[0]) for columns in longer):
             return Hits(*first[:3])
@@ -107,13 +106,19 @@ class Trie:
             places, types = self._following(part, places.take(going), self._gaps.take(nodes))
             owners, rows = self._later.rows(types)
             keys = nodes.take(owners) * self._radix + self._labels.take(rows)
-            low, high = self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
-            nodes = self._targets.take(stretch_indices(low, high - low))
-            is_kept = np.repeat(self._closes.take(rows), high - low) | (nodes < 0)
-            owners, nodes = np.repeat(owners, high - low)[is_kept], nodes[is_kept]
+            kept, nodes = self._step(keys, self._closes.take(rows))
+            owners = owners.take(kept)
             places, going = places.take(owners), going.take(owners)
             firsts, origins = firsts.take(going), origins.take(going)
         yield ~nodes, firsts, places, origins
+
+    def _step(self, keys: Ints, closes: Mask) -> tuple[Ints, Ints]:
+        """Pairs of a place in `keys` and a target. Only a last step may end inside its token."""
+        low, high = self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
+        owners = np.arange(len(keys)).repeat(high - low)
+        targets = self._targets.take(stretch_indices(low, high - low))
+        is_kept = closes.take(owners) | (targets < 0)
+        return owners[is_kept], targets[is_kept]
 
     def _following(self, part: Part, places: Ints, gaps: Ints) -> tuple[Ints, Ints]:
         """The place and type of each next token. Past a wrong gap, the type is a boundary's."""
