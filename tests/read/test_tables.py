@@ -102,6 +102,36 @@ def test_tabs_with_no_quoting(read, write):
     assert found.texts == ['"Open only', "plain", 'shut only"']
 
 
+REVIEWS = ['It said "no", twice.', "Fine.", 'A 7" screen', "Loud\tand clear", 'The "best" one']
+
+
+@pytest.mark.parametrize("damaged", ['"Never shut', '"Half" quoted', '"'])
+@pytest.mark.parametrize("place", range(len(REVIEWS) + 1))
+def test_one_open_quotation_changes_no_other_row(read, write, damaged, place):
+    lines = delimited([["id", "text"], *enumerate(REVIEWS)], "\t").splitlines()
+    lines.insert(place + 1, f"9\t{damaged}")
+    found = read(write("a.tsv", "\n".join(lines)))
+    texts = [" ".join(text.split()) for text in REVIEWS]
+    assert found.texts == [*texts[:place], damaged, *texts[place:]]
+    assert f"a.tsv, line {place + 2}." in found.said
+
+
+def test_two_stray_marks_among_quoted_cells_swallow_no_row(read, write):
+    found = read(write("a.tsv", 'id\ttext\n1\t"a ""b"""\n2\t"Open\n3\tplain\n4\tshut"\n'))
+    assert found.texts == ['a "b"', '"Open', "plain", 'shut"'] and "line 3" in found.said
+
+
+def test_an_open_quotation_among_cells_of_several_lines_is_an_error(read, write):
+    with pytest.raises(InputError, match="line 2: a quoted cell"):
+        read(write("a.tsv", 'id\ttext\n1\t"Open\n2\t"two\nlines"\n3\tplain\n'))
+
+
+def test_quotation_marks_stay_where_most_are_not_around_cells(read, write):
+    texts = ['"Go," she said.', '"No."', '"Why" is the question.']
+    found = read(write("a.tsv", "id\ttext\n" + "".join(f"1{len(t)}\t{t}\n" for t in texts)))
+    assert (found.texts, found.notes) == (texts, [])
+
+
 def test_one_column_and_no_header(read, write):
     texts = ["First, we go home.", "Then, we all sleep."]
     assert read(write("a.csv", "\n".join(["text", *texts]))).texts == texts

@@ -12,12 +12,8 @@ from typing import TypeVar
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.tables.separators import (
-    Separator,
-    find_separator,
-    is_quoted,
-    named_separator,
-)
+from spacy_keyness.read.tables.quoting import Quoting, quoted_cells, quoting_of
+from spacy_keyness.read.tables.separators import Separator, find_separator, named_separator
 from spacy_keyness.read.tables.workbooks import sheets_of
 
 GridRow = tuple[int, list[str]]
@@ -72,11 +68,14 @@ def delimited_grid(file: File, reading: Reading) -> Grid:
         separator = Separator(declared[1])
     else:
         separator = find_separator(_start(lines()), "," if file.suffix == ".csv" else "\t")
-    opens_quotes = ('\t"' in block or '\n"' in f"\n{block}" for block in reading.blocks(file))
-    plain = separator.character == "\t" and not (any(opens_quotes) and is_quoted(lines()))
+    quoting = quoting_of(lines()) if separator.character == "\t" else Quoting("file")
+    if quoting.damaged:
+        more = f" and {quoting.damaged - 1:,} more" * (quoting.damaged > 1)
+        heading = "Read with its quotation marks, as a quoted cell does not end where it should"
+        reading.log.add(heading, f"{file.label}, line {quoting.first_damaged}{more}")
 
     def rows(strict: bool = True) -> Iterator[GridRow]:
-        return _split(lines(), separator.character, plain, file.label, strict)
+        return _split(lines(), separator.character, quoting, file.label, strict)
 
     sample = list(islice(rows(strict=False), SAMPLE_ROWS))
     return Grid(file.label, "line", rows, sample, separator=separator)
@@ -114,12 +113,14 @@ def _from_excel(cell: str) -> str:
 
 
 def _split(
-    lines: Iterable[str], delimiter: str, plain: bool, label: str, strict: bool
+    lines: Iterable[str], delimiter: str, quoting: Quoting, label: str, strict: bool
 ) -> Iterator[GridRow]:
-    if plain:
+    if quoting.extent != "file":
         for number, line in enumerate(lines, 1):
-            if not line.isspace():
-                yield number, line.removesuffix("\n").split(delimiter)
+            quoted = quoted_cells([line]) if quoting.extent == "line" else None
+            cells = quoted or line.removesuffix("\n").split(delimiter)
+            if any(map(str.strip, cells)):
+                yield number, cells
         return
     reader = csv.reader(
         lines, delimiter=delimiter, strict=strict, skipinitialspace=delimiter != " "

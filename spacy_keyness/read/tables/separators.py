@@ -1,9 +1,7 @@
-"""What stands between the cells of delimited text, and whether cells are quoted."""
+"""What stands between the cells of delimited text."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from spacy_keyness.errors import OptionError
@@ -70,27 +68,3 @@ def _separates(rows: list[str], mark: str) -> bool:
     # Titles may outnumber the rows of a small table.
     below_titles = has_it[has_it.index(True) :] if any(has_it) else []
     return sum(below_titles) > max(1, len(below_titles) / 2)
-
-
-def is_quoted(lines: Iterable[str]) -> bool:
-    """Whether tab-separated lines follow CSV's rules. Most programs write them with no quoting."""
-    spanned: list[str] = []
-
-    def kept() -> Iterator[str]:
-        for line in lines:
-            spanned.append(line)
-            yield line
-
-    has_breaks = has_strays = False
-    try:
-        for cells in csv.reader(kept(), delimiter="\t", strict=True, skipinitialspace=True):
-            if len(spanned) > 1:
-                # Two stray marks look like one cell, which swallows the whole rows between them.
-                tabs = min(line.lstrip("\t").count("\t") for line in spanned if line.strip())
-                are_rows = tabs >= max(1, len(cells) - 1)
-                has_strays |= are_rows
-                has_breaks |= not are_rows
-            spanned.clear()
-    except csv.Error:
-        return False
-    return has_breaks or not has_strays
