@@ -3,6 +3,7 @@
 from spacy_keyness.read.cleaning.line_ends import join_broken_words
 from spacy_keyness.read.cleaning.markup import without_markup
 from spacy_keyness.read.cleaning.mojibake import mend_mojibake
+from spacy_keyness.read.cleaning.retweets import without_retweet_markers
 from spacy_keyness.read.expressions import Expression
 from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
@@ -21,13 +22,14 @@ def cleaned(documents: Documents, reading: Reading) -> Documents:
         for expression in ignored:
             text = expression.removed_from(text)
         if not options.raw:
-            if (mended := mend_mojibake(text)) != text:
-                log.state("garbled characters mended in {}", "--raw", 1, "document")
-            if (text := without_markup(mended)) != mended:
-                log.state("markup taken out of {}", "--raw", 1, "document")
+            mended = mend_mojibake(text)
+            log.state_any("garbled characters mended in {}", mended != text, "document")
+            text = without_markup(mended)
+            log.state_any("markup taken out of {}", text != mended, "document")
+            text, markers = without_retweet_markers(text)
+            log.state_any("{} left out", markers, "retweet marker")
             text, joined = join_broken_words(text, options.lang)
-            if joined:
-                log.state("{} joined over line ends", "--raw", joined, "word")
+            log.state_any("{} joined over line ends", joined, "word")
         yield document if text is document.text else TextDocument(document.fields, text)
     for expression in ignored:
         log.add("Matches of --ignore left out", f"{expression.matches:,} of {expression}")

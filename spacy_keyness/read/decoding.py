@@ -63,9 +63,11 @@ def text_blocks(file: File, options: ReadOptions, log: Log) -> Iterator[str]:
                 line = lines + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
                 if b"\0" in data and not options.encoding:
                     raise _not_text(file) from None
+                guessed = not options.encoding and not str(encoding).startswith("utf")
+                tried = f"neither UTF-8 nor {encoding}" if guessed else f"not {encoding}"
                 raise InputError(
-                    f"{file.label}, line {line}: this is not {encoding} text. "
-                    "Save it as UTF-8, or name its --encoding or its --lang."
+                    f"{file.label}, line {line}: this is {tried} text. Save it as UTF-8, or name "
+                    "its --lang or its --encoding, such as mac-roman for Excel on a Mac."
                 ) from None
             if "\0" in text:
                 raise _not_text(file)

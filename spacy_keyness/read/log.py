@@ -56,6 +56,11 @@ class Log:
         key = choice, override, unit
         self._choices[key] = self._choices.get(key, 0) + count
 
+    def state_any(self, choice: str, count: int, unit: str) -> None:
+        """Record what was done to raw text, if anything was."""
+        if count:
+            self.state(choice, "--raw", count, unit)
+
     def choices(self) -> dict[str, str]:
         """Each with its override."""
         stated = {}

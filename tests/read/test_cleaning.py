@@ -29,6 +29,7 @@ from spacy_keyness.text.normalise import even_out
         ("<name>Ann</name><town>Rome</town><img src=a.png>", "Ann Rome"),
         ("@@1 <h> News <p> Boats came", "@@1\nNews\nBoats came"),
         ("[b]Good[/b] [url=http://x.org]game[/url] [sic]", "Good game [sic]"),
+        ("A [note](https://x.org/a_(b)) [![Tide](/t.png)](#top).", "A note Tide."),
         (r"Good.\n\nThe soup\nBread was \"fine\"", 'Good.\nThe soup Bread was "fine"'),
     ],
 )
@@ -40,6 +41,7 @@ def test_markup_is_no_word_and_swallows_none(text, shown):
     "text",
     [
         "a < b and c > d",
+        "calls[0](x) [sic](really)",
         "if a<b and c>d or x<y z=3 and w>4",
         "Copy <source> to <target>, <very slowly>.",
         "Write to <ann@example.org> or see <https://example.org/a>.",
@@ -69,6 +71,11 @@ def test_other_kinds_of_mojibake():
     assert mend_mojibake("it’s a café".encode().decode("mac_roman")) == "it’s a café"
     assert mend_mojibake("I’d – no".encode("cp1252").decode("latin-1")) == "I’d – no"
     assert mend_mojibake("â€œcoldâ€ soupÂ here") == "“cold” soup here"
+    assert (
+        mend_mojibake("‰ÛÏWe‰Ûªre in‰Û\x9d äóìWeäó»re inäó\x9d äóîAnn")
+        == "“We’re in” " * 2 + "—Ann"
+    )
+    assert mend_mojibake("â€œinâ€ù") == "“in”"
 
 
 @pytest.mark.parametrize(
@@ -112,6 +119,22 @@ def test_cleaning_is_stated_and_raw_undoes_it(tmp_path):
     assert said[0] in sk.freq(tmp_path / "a.keyness").methods
     raw = sk.freq(texts, tags=False, top=0, raw=True)
     assert "ment" in raw.table["term"] and raw.meta["reading"] == []
+
+
+@pytest.mark.parametrize(
+    ("tweet", "words"),
+    [
+        ("RT @ann: Boats came", "@ann: Boats came"),
+        ("rt @ann boats came", "@ann boats came"),
+        ("So true RT @ann: RT @bob: Boats", "So true @ann: @bob: Boats"),
+        ("Please RT @ann and ART @bob: she told RT", None),
+    ],
+)
+def test_the_retweet_marker_is_no_word(read, write, tweet, words):
+    path = write("a.csv", f"text\n{tweet}\n")
+    found = read(path)
+    assert (found.texts, "retweet marker" in found.said) == ([words or tweet], bool(words))
+    assert read(path, raw=True).texts == [tweet]
 
 
 def test_split_gives_documents_and_fields(read, write):

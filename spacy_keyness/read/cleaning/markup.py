@@ -1,4 +1,4 @@
-"""HTML, XML and BBCode that were left in a text. What only looks like them stays."""
+"""HTML, XML, BBCode and Markdown's links in a text. What only looks like them stays."""
 
 import re
 from html import unescape
@@ -15,6 +15,10 @@ _UNSEEN = re.compile(
     re.I,
 )
 _BBCODE = re.compile(r"\[/?([a-z]+\d?|\*)(?:=[^\[\]\n]*+)?\]", re.I)
+_LINK = re.compile(
+    r"!?\[([^\[\]]*+)\]\((?:https?://|www\.|mailto:|\.{0,2}/|#)"
+    r"""(?:[^\s()]++|\([^\s()]*+\))*+(?: "[^"\n]*+")?\)"""
+)
 _ENTITY = re.compile(
     r"&(?:amp;){0,3}(?:(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});|(amp|nbsp|quot|[lg]t)\b(?!=))"
 )
@@ -43,6 +47,8 @@ def without_markup(text: str) -> str:
     if "&" in text and (plain := _ENTITY.sub(_character, text)) != text:
         # Some exports escape their tags once more.
         text = _without_tags(plain)
+    if "](" in text:
+        text = _LINK.sub(r"\1", _LINK.sub(r"\1", text))  # A link may hold a picture.
     if "[/" in text:
         closed = {name.lower() for name in re.findall(r"\[/(\w+)\]", text)}
         closed |= {"*"} if closed & {"list", "olist"} else set()

@@ -1,6 +1,7 @@
 """UTF-8 that some program took for Windows-1252, Mac Roman or Windows-1251, and saved so."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 _SECOND = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
@@ -18,10 +19,28 @@ _CUT_SHORT = re.compile(f"â€(?![{_SECOND}])\ufffd?|(?<=[a-z.,])Â$")
 _IN_CAPITALS = re.compile(r"[A-Z]Ã[”’»®™\xa0]")
 
 
+def _saved_on_a_mac(mark: str) -> Iterator[str]:
+    """What each round through Excel makes of it: read as Windows-1252, saved as Mac Roman."""
+    data = mark.encode()
+    for _ in range(2):
+        # 0x9D is no character of Windows-1252, and passes as it is.
+        characters = (bytes([byte]).decode("cp1252", "ignore") for byte in data)
+        data = b"".join(it.encode("mac_roman", "replace") or b"\x9d" for it in characters)
+        yield data.decode("mac_roman")
+        yield data.decode("latin-1")
+        yield "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in data)
+
+
+_PUNCTUATION = {garbled: mark for mark in "‘’“”–—…•" for garbled in _saved_on_a_mac(mark)}
+_FROM_A_MAC = re.compile("(?:â€|[‰\x89]Û|äó)[^\x00-\x7f]")
+
+
 def mend_mojibake(text: str) -> str:
     """Word by word, since a text is often garbled only in part."""
     if text.isascii() or not _may_be_garbled(text):
         return text
+    if "â€" in text or "Û" in text or "äó" in text:
+        text = _FROM_A_MAC.sub(lambda found: _PUNCTUATION.get(found[0], found[0]), text)
     pieces, done = [], 0
     while suspect := _SUSPECT.search(text, done):
         at = suspect.start()

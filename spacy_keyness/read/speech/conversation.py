@@ -29,7 +29,7 @@ def message_parts(service: str, messages: Iterable[Message], reading: Reading) -
             wordless += 1
     choice = f"{service} chat, {{}}; names and times left out"
     reading.log.state(choice, "--raw", len(parts), "message")
-    state_left_out("{} with only a notice or media left out", wordless, "message", reading)
+    reading.log.state_any("{} with only a notice or media left out", wordless, "message")
     return parts
 
 
@@ -38,15 +38,10 @@ def turn_parts(
 ) -> Iterator[Part]:
     """From labels, which may be empty, and their words. A turn lasts until another's words."""
     speakers = speakers_of([label for label, _ in said if label])
-    if respelled := sum(speakers.get(label, "") != label for label, text in said if text):
-        choice = "{} taken without a title, first name or remark"
-        reading.log.state(choice, "--raw", respelled, "speaker label")
+    respelled = sum(speakers.get(label, "") != label for label, text in said if text)
+    choice = "{} taken without a title, first name or remark"
+    reading.log.state_any(choice, respelled, "speaker label")
     spoken = ((speakers.get(label, ""), text) for label, text in said if text)
     for speaker, turn in groupby(spoken, key=lambda pair: pair[0]):
         record = {"speaker": speaker, CONVERSATION: file.id} if speakers else {}
         yield Part(joint.join(text for _, text in turn), record)
-
-
-def state_left_out(choice: str, count: int, unit: str, reading: Reading) -> None:
-    if count:
-        reading.log.state(choice, "--raw", count, unit)

@@ -4,7 +4,6 @@ import re
 from itertools import islice, pairwise
 
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
-from spacy_keyness.read.speech.conversation import state_left_out
 from spacy_keyness.read.speech.directions import CLOCK, without_directions
 from spacy_keyness.read.types import Part
 
@@ -36,7 +35,7 @@ def monologue(text: str, reading: Reading) -> Part:
     text, calls = _FLOOR.subn("", text)
     text, directions = without_directions(text)
     reading.log.state("transcript with no speakers; {} left out", "--raw", times, "time")
-    state_left_out("{} left out, times among them", directions, "stage direction", reading)
-    state_left_out("{} of slides or code left out", slides, "fenced block", reading)
-    state_left_out("{} of the audience left out", calls, "label", reading)
+    reading.log.state_any("{} left out, times among them", directions, "stage direction")
+    reading.log.state_any("{} of slides or code left out", slides, "fenced block")
+    reading.log.state_any("{} of the audience left out", calls, "label")
     return Part(_SPLIT_SENTENCE.sub(" ", text))

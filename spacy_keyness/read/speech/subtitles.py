@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.speech.conversation import state_left_out, turn_parts
+from spacy_keyness.read.speech.conversation import turn_parts
 from spacy_keyness.read.speech.directions import without_directions
 from spacy_keyness.read.speech.labels import Label, is_heading, labels_in
 from spacy_keyness.read.types import Part
@@ -78,8 +78,8 @@ def speech(text: str, file: File, reading: Reading) -> list[Part]:
     if any(part.record for part in parts):
         log.state("cues joined by speaker into {}", "--raw", len(parts), "turn")
     repeats = sum(len(cue.lines) for cue in cues) - sum(map(len, unrolled))
-    state_left_out("{} of rolling captions left out", repeats, "repeated line", reading)
-    state_left_out("{} left out", sounds, "sound description", reading)
+    reading.log.state_any("{} of rolling captions left out", repeats, "repeated line")
+    reading.log.state_any("{} left out", sounds, "sound description")
     return parts
 
 

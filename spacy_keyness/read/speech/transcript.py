@@ -8,7 +8,7 @@ from itertools import compress, groupby, pairwise
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.speech.conversation import state_left_out, turn_parts
+from spacy_keyness.read.speech.conversation import turn_parts
 from spacy_keyness.read.speech.directions import without_directions
 from spacy_keyness.read.speech.labels import (
     COLON,
@@ -84,8 +84,8 @@ def turns(text: str, file: File, reading: Reading) -> list[Part]:
             directions += notices + count + bool(index)
     parts = list(turn_parts(said, "\n\n", file, reading))
     reading.log.state("transcript, {}; speaker labels left out", "--raw", len(parts), "turn")
-    state_left_out("{} above the first speaker left out", titles, "title line", reading)
-    state_left_out("{} left out, times among them", directions, "stage direction", reading)
+    reading.log.state_any("{} above the first speaker left out", titles, "title line")
+    reading.log.state_any("{} left out, times among them", directions, "stage direction")
     return parts
 
 

@@ -52,8 +52,7 @@ def read_tables(
             title = {"title": record.get(export.title, "")} if export else {}
             cells = [record.pop(column, "") for column in columns]
             texts = [cell for cell in cells if raw or not is_missing(cell)]
-            if missing := len(cells) - len(texts):
-                log.state("NA or the like taken for no text in {}", "--raw", missing, "cell")
+            log.state_any("NA or the like taken for no text in {}", len(cells) - len(texts), "cell")
             if not (texts := [text for text in texts if text and not text.isspace()]):
                 log.add("Left out as rows with no text", table.place(number))
                 continue
