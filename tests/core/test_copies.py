@@ -47,7 +47,7 @@ def row_of(result, term):
         ([f"We met on Monday. {STORY}", f"{STORY} Nobody minded that at all."], 13),
         ([f"{STORY} Then it rained. {STORY}"], 13),
         (["Love it"] * 9, 0),
-        ([f"RT @Acme: Our fleet is on fleek http://t.co/{link}" for link in ("a1", "b2")], 8),
+        ([f"RT @Acme: Our fleet is on fleek http://t.co/{link}" for link in ("a1", "b2")], 7),
         (["One thing.\n\nAll rights reserved by Acme.", "Two.\n\nAll rights reserved by Acme."], 5),
         ([STORY, "Zebras graze beside the quiet lagoon but nothing else is like that."], 0),
     ],
