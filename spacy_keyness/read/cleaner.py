@@ -7,6 +7,7 @@ from spacy_keyness.read.cleaning.retweets import without_retweet_markers
 from spacy_keyness.read.expressions import Expression
 from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
+from spacy_keyness.read.speech.monologue import as_spoken
 from spacy_keyness.read.types import Documents, TextDocument
 
 
@@ -28,7 +29,7 @@ def cleaned(documents: Documents, reading: Reading) -> Documents:
             log.state_any("markup taken out of {}", text != mended, "document")
             text, markers = without_retweet_markers(text)
             log.state_any("{} left out", markers, "retweet marker")
-            text, joined = join_broken_words(text, options.lang)
+            text, joined = join_broken_words(as_spoken(text, log), options.lang)
             log.state_any("{} joined over line ends", joined, "word")
         yield document if text is document.text else TextDocument(document.fields, text)
     for expression in ignored:

@@ -269,7 +269,7 @@ def test_the_command_line_counts_the_same_tagged_text_alike(nlp, keyness, tmp_pa
     # Raw text is evened out before it is tagged.
     evened = even_out("\n\n".join(texts)).split("\n")
     together = sum((Counter(doc._.term_counts) for doc in nlp.pipe(evened)), Counter())
-    assert together == counts_of(sk.freq(tmp_path / "2010.txt", top=0))
+    assert together == counts_of(sk.freq(tmp_path / "2010.txt", top=0, raw=True))
 
 
 def test_a_pipeline_without_tags_or_lemmas_gets_a_clear_error(nlp):

@@ -85,7 +85,7 @@ def test_a_text_has_no_keywords_against_another_tools_list_of_it(speeches, word)
     result = sk.keywords(file, listed, top=0, significant=True)
     assert result.table["term"].to_list() == []
     assert result.meta["attr"] == "lower"
-    assert "forms" in result.meta["notes"][0]
+    assert "forms" in result.meta["notes"][1]  # The first is of the transcriber's one mark.
 
 
 def test_an_address_against_general_english(sotu):

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import numpy as np
@@ -69,7 +70,8 @@ def test_real_lines_are_in_the_source(sotu):
     for line in lines.iter_rows(named=True):
         source = texts[line["doc"].split("/")[1].removesuffix(".txt")]
         shown = (line["left"] + line["match"] + line["right"]).replace("¶", "")
-        assert shown.replace(" ", "") in even_out_token(source["text"]).replace(" ", "")
+        spoken = re.sub(r"\[(?:[Ll]aughter|[Aa]pplause)\]", "", source["text"])
+        assert shown.replace(" ", "") in even_out_token(spoken).replace(" ", "")
         assert (line["party"], line["date"]) == (source["party"], source["date"])
 
 

@@ -14,12 +14,18 @@ from spacy_keyness.read.sources import read_frequency_list
 pytestmark = needs_shared
 
 
+def assert_same_words(texts, sources):
+    """As many, apart from brackets and labels. Of those, a transcriber's are gone."""
+    added = r"(?m)\([^()]*\)|\[[^\[\]]*\]|^[A-Z][A-Z. ]+:"
+    for text, source in zip(texts, sources, strict=True):
+        assert len(re.sub(added, " ", text).split()) == len(re.sub(added, " ", source).split())
+        assert not re.search(r"(?i)[\[(](?:applause|cheers|laughter)", text)
+
+
 def test_speeches(read):
     found = read(SHARED / "us2008")
     paths = sorted((SHARED / "us2008").rglob("*.txt"))
-    assert [len(text.split()) for text in found.texts] == [
-        len(path.read_text("utf-8-sig").split()) for path in paths
-    ]
+    assert_same_words(found.texts, [path.read_text("utf-8-sig") for path in paths])
     assert [fields["date"] for fields in found.fields] == [path.name[:10] for path in paths]
 
 
@@ -28,7 +34,7 @@ def test_spreadsheet(read):
     with path.open(encoding="cp1252", newline="") as file:
         rows = list(csv.DictReader(file))
     found = read(path)
-    assert [len(text.split()) for text in found.texts] == [len(r["Text"].split()) for r in rows]
+    assert_same_words(found.texts, [row["Text"] for row in rows])
     assert found.fields[1]["date"] == "2007-05-01"
     assert "â€" not in "".join(found.texts)
 

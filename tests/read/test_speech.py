@@ -133,6 +133,35 @@ def test_directions_go_and_parentheses_stay(said, written, words):
     assert said(f"IDA: {ASKED}\nROLF: {written}\nIDA: {THANKED}\n")[1][1] == (words or written)
 
 
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("We won.(APPLAUSE) We did. [Laughter]", "We won. We did."),
+        ("We won [applause] and (INAUDIBLE) lost.", "We won and lost."),
+        ("We won. (Cheers, applause.) So. (LAUGHTER) (AUDIO GAP) Yes.", "We won. So. Yes."),
+        ("Wir siegen.\n\n(Beifall bei der SPD)\n\nJa.", "Wir siegen.\nJa."),
+        ("[Music] we won", "we won"),
+        ("It [the ferry] sank [sic]. (Laughter.)", "It [the ferry] sank [sic]."),
+        ("Their response (applause) was timed [3].", None),
+        ("It broke. (sigh) The sound (music, noise) is [sic] poor.", None),
+    ],
+)
+def test_a_transcriber_s_marks_are_no_words_in_any_text(read, write, written, words):
+    for path in write("a.txt", written), write("a.csv", f'id,text\n1,"{written}"\n'):
+        found = read(path)
+        assert (found.texts, "transcriber" in found.said) == ([words or written], bool(words))
+        assert read(path, raw=True).texts[0].split() == written.split()
+
+
+@pytest.mark.parametrize(
+    ("speaker", "floor"),
+    [("IDA VANCE:", "AUDIENCE:"), ("Ida:", "Crowd:"), ("The President.", "Audience members.")],
+)
+def test_a_speech_with_calls_is_one_text_with_no_labels(said, speaker, floor):
+    text = f"{PARAGRAPH}(APPLAUSE)\n\n{floor} Yes!\n\n{speaker} So.\n\nTrade: We sell.\n"
+    assert said(text) == [(None, f"{PARAGRAPH.strip()}\nYes!\nSo.\nTrade: We sell.")]
+
+
 PARAGRAPH = "We sailed at dawn, and you could see the coast for miles. " * 40 + "\n\n"
 PLAY = f"Ida.  {ASKED}\n\nRolf.  {ANSWERED}\n\n" * 4
 PROSE = {

@@ -1,16 +1,24 @@
-"""Transcripts with running times and no speakers, such as those of talks and podcasts."""
+"""Transcripts of one speaker: speeches, and talks or podcasts with running times."""
 
 import re
+from collections import Counter
 from itertools import islice, pairwise
 
+from spacy_keyness.read.log import Log
 from spacy_keyness.read.reading import HEAD_SIZE, Reading
-from spacy_keyness.read.speech.directions import CLOCK, without_directions
+from spacy_keyness.read.speech.directions import CLOCK, without, without_directions, without_marks
+from spacy_keyness.read.speech.labels import COLON, FULL_STOP, is_heading, labels_in
 from spacy_keyness.read.types import Part
 
 _TIME = re.compile(rf"\n(?:[\[(](?:Time )?)?({CLOCK})[\])]?(?=\s)")
 _TITLE_BLOCK = 2_000
 _SLIDE = re.compile(r"^```[^\n`]*+\n(?:(?!```).*+\n)*+```", re.M)
-_FLOOR = re.compile(r"^ {0,8}(?:Audience(?: member)?|Question|Q)(?: \d+)?:", re.M | re.I)
+_FLOOR = re.compile(
+    r"^ {0,8}(?:(?:Audience(?: members?)?|Crowd|Protesters?|Unidentified(?: \w+){0,2}|Question|Q)"
+    r"(?: \d+)?:|Audience members?\.(?= ))",
+    re.M | re.I,
+)
+_CALL = re.compile(rf"{_FLOOR.pattern}.*+\n(?: *+\n)*+", _FLOOR.flags)
 _SPLIT_SENTENCE = re.compile(r"(?<=[\w,])\n\n +(?=[a-z])")
 
 
@@ -39,3 +47,36 @@ def monologue(text: str, reading: Reading) -> Part:
     reading.log.state_any("{} of slides or code left out", slides, "fenced block")
     reading.log.state_any("{} of the audience left out", calls, "label")
     return Part(_SPLIT_SENTENCE.sub(" ", text))
+
+
+def as_spoken(text: str, log: Log) -> str:
+    """Any text, without what a transcriber added if its marks show that one did."""
+    text, directions = without_marks(text)
+    if not directions:
+        return text
+    text, speakers = _without_speaker(text)
+    text, calls = _FLOOR.subn("", text)
+    log.state_any("{} such as (Applause) left out", directions, "transcriber's mark")
+    log.state_any("{} in a speech left out", speakers + calls, "speaker label")
+    return text
+
+
+def _without_speaker(text: str) -> tuple[str, int]:
+    """The speaker opens the text in capitals, comes back in capitals, or goes on after a call."""
+    shapes = (label for shape in (COLON, FULL_STOP) for label in labels_in(text, shape))
+    labels = [
+        label
+        for label in sorted(shapes, key=lambda label: label.start)
+        if label.is_name
+        and not (is_heading(label.name) or label.is_q_or_a or _FLOOR.match(text, label.start))
+    ]
+    uses = Counter(label.name for label in labels)
+    after_calls = {call.end() for call in _CALL.finditer(text)}
+    names = {
+        label.name
+        for label in labels
+        if label.start in after_calls
+        or (label.in_capitals and (uses[label.name] > 1 or not label.start))
+    }
+    spans = [(label.start, label.end) for label in labels if label.name in names]
+    return without(text, spans), len(spans)
