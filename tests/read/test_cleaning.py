@@ -201,3 +201,9 @@ def test_cleaning_any_string_ends():
     for _ in range(3_000):
         text = "".join(rng.choices(bits, k=rng.randrange(30)))
         assert len(join_broken_words(without_markup(mend_mojibake(text)), "xx")[0]) <= len(text) + 9
+
+
+def test_each_address_is_one_text_with_no_applause_in_brackets(read, speeches):
+    found = read(speeches)
+    assert len(found.texts) == len(list(speeches.glob("*/*.txt")))
+    assert not any(mark in text for text in found.texts for mark in ("[Applause]", "[Laughter]"))

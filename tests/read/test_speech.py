@@ -162,6 +162,11 @@ def test_a_speech_with_calls_is_one_text_with_no_labels(said, speaker, floor):
     assert said(text) == [(None, f"{PARAGRAPH.strip()}\nYes!\nSo.\nTrade: We sell.")]
 
 
+def test_a_second_speech_that_opens_with_thanks_is_no_call(said):
+    text = f"IDA: {PARAGRAPH}ROLF: {THANKED}\n\n{PARAGRAPH}IDA: {THANKED}\n"
+    assert [speaker for speaker, _ in said(text)] == ["IDA", "ROLF", "IDA"]
+
+
 PARAGRAPH = "We sailed at dawn, and you could see the coast for miles. " * 40 + "\n\n"
 PLAY = f"Ida.  {ASKED}\n\nRolf.  {ANSWERED}\n\n" * 4
 PROSE = {

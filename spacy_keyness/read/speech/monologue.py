@@ -13,12 +13,12 @@ from spacy_keyness.read.types import Part
 _TIME = re.compile(rf"\n(?:[\[(](?:Time )?)?({CLOCK})[\])]?(?=\s)")
 _TITLE_BLOCK = 2_000
 _SLIDE = re.compile(r"^```[^\n`]*+\n(?:(?!```).*+\n)*+```", re.M)
-_FLOOR = re.compile(
+FLOOR = re.compile(
     r"^ {0,8}(?:(?:Audience(?: members?)?|Crowd|Protesters?|Unidentified(?: \w+){0,2}|Question|Q)"
     r"(?: \d+)?:|Audience members?\.(?= ))",
     re.M | re.I,
 )
-_CALL = re.compile(rf"{_FLOOR.pattern}.*+\n(?: *+\n)*+", _FLOOR.flags)
+_CALL = re.compile(rf"{FLOOR.pattern}.*+\n(?: *+\n)*+", FLOOR.flags)
 _SPLIT_SENTENCE = re.compile(r"(?<=[\w,])\n\n +(?=[a-z])")
 
 
@@ -40,7 +40,7 @@ def first_time(text: str) -> int | None:
 def monologue(text: str, reading: Reading) -> Part:
     text, slides = _SLIDE.subn("", text)
     text, times = _TIME.subn("\n ", "\n" + text)
-    text, calls = _FLOOR.subn("", text)
+    text, calls = FLOOR.subn("", text)
     text, directions = without_directions(text)
     reading.log.state("transcript with no speakers; {} left out", "--raw", times, "time")
     reading.log.state_any("{} left out, times among them", directions, "stage direction")
@@ -55,7 +55,7 @@ def as_spoken(text: str, log: Log) -> str:
     if not directions:
         return text
     text, speakers = _without_speaker(text)
-    text, calls = _FLOOR.subn("", text)
+    text, calls = FLOOR.subn("", text)
     log.state_any("{} such as (Applause) left out", directions, "transcriber's mark")
     log.state_any("{} in a speech left out", speakers + calls, "speaker label")
     return text
@@ -68,7 +68,7 @@ def _without_speaker(text: str) -> tuple[str, int]:
         label
         for label in sorted(shapes, key=lambda label: label.start)
         if label.is_name
-        and not (is_heading(label.name) or label.is_q_or_a or _FLOOR.match(text, label.start))
+        and not (is_heading(label.name) or label.is_q_or_a or FLOOR.match(text, label.start))
     ]
     uses = Counter(label.name for label in labels)
     after_calls = {call.end() for call in _CALL.finditer(text)}

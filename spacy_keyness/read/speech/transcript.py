@@ -20,7 +20,7 @@ from spacy_keyness.read.speech.labels import (
     is_heading,
     labels_in,
 )
-from spacy_keyness.read.speech.monologue import first_time, monologue
+from spacy_keyness.read.speech.monologue import FLOOR, first_time, monologue
 from spacy_keyness.read.types import Part
 
 _TITLE_BLOCK = 5_000
@@ -185,12 +185,15 @@ def _take_turns(labels: Sequence[Label]) -> bool:
 
 def _is_speech(labels: Sequence[Label], texts: Sequence[str]) -> bool:
     """Whether the first speaker holds the floor, and the others only call out."""
-    calls = (
-        without_directions(words)[0].partition("\n\n")[0]
-        for label, words in zip(labels, texts, strict=True)
-        if label.name != labels[0].name
-    )
-    return max(map(len, texts)) > _LONG_TURN and all(len(call) < _CALL for call in calls)
+    speaker, following = labels[0].name, [*(label.name for label in labels[1:]), ""]
+    for label, words, after in zip(labels, texts, following, strict=True):
+        if label.name != speaker:
+            call = without_directions(words)[0]
+            # After a call the speaker may go on with no label, so only its start is sure.
+            is_whole = after == speaker and not FLOOR.match(f"{label.name}:")
+            if len(call.partition("\n\n")[0]) >= _CALL or (is_whole and len(call) > _LONG_TURN):
+                return False
+    return max(map(len, texts)) > _LONG_TURN
 
 
 def _is_form(text: str, labels: Sequence[Label]) -> bool:
