@@ -36,6 +36,10 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"\S.*\s*", text)
 
 
+def paragraphs_of(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"\n[^\S\n]*\n", text))))
+
+
 def date_in(line: str) -> str:
     """A date with a month, from among the weekday, the time and the edition."""
     line = " ".join(line[:200].split())

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from spacy_keyness.read.downloads.download import TOP, joined, stated
-from spacy_keyness.read.downloads.news import NOTICE, article, date_in, date_or_year, lines_of
+from spacy_keyness.read.downloads.news import (
+    NOTICE,
+    article,
+    date_in,
+    date_or_year,
+    lines_of,
+    paragraphs_of,
+)
 from spacy_keyness.read.files import File
 from spacy_keyness.read.log import NotDocumentsError
 from spacy_keyness.read.reading import Reading
@@ -92,7 +99,7 @@ def _article(body: str, front: dict[str, str], labelled: dict[str, str]) -> Part
 
 def _numbered_article(text: str) -> Part:
     """Source, date, headline, labelled paragraphs, the body, and labelled ones again."""
-    paragraphs = [piece.strip() for piece in re.split(r"\n[^\S\n]*\n", text) if piece.strip()]
+    paragraphs = paragraphs_of(text)
     labels = [_label(paragraph) for paragraph in paragraphs]
     # A body may have labels too, so these count only in a row with the length or the load date.
     names = [_IN_HEADER.get(label) for label, _ in labels]

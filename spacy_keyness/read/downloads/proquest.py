@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from spacy_keyness.read.downloads.download import joined, stated
-from spacy_keyness.read.downloads.news import article, date_or_year
+from spacy_keyness.read.downloads.news import article, date_or_year, paragraphs_of
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.types import Part
@@ -39,7 +39,7 @@ def articles(text: str, file: File, reading: Reading) -> Iterator[Part]:
 
 
 def _article(text: str) -> Part:
-    paragraphs = [piece.strip() for piece in re.split(r"\n[ \t]*\n", text) if piece.strip()]
+    paragraphs = paragraphs_of(text)
     labels = [_LABEL.match(paragraph) for paragraph in paragraphs]
     # The text may have labels of its own. The record's are in an unbroken row at the end.
     end = len(labels)

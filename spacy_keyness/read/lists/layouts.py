@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, pairwise
+from statistics import median_high
 
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.fields.values import field_names
@@ -258,7 +259,7 @@ class _Finder:
         if (shape := shape_of(rows if has_word(rows[0]) else every_row)) is None:
             return None
         term, count = shape.term, shape.counts[0]
-        width = sorted(map(len, rows))[len(rows) // 2]
+        width = median_high(map(len, rows))
         above = [row for row in sample if row[0] < start and not _is_comment(row[1])]
         header: list[str] = []
         if given is not None:

@@ -78,8 +78,8 @@ def speech(text: str, file: File, reading: Reading) -> list[Part]:
     if any(part.record for part in parts):
         log.state("cues joined by speaker into {}", "--raw", len(parts), "turn")
     repeats = sum(len(cue.lines) for cue in cues) - sum(map(len, unrolled))
-    reading.log.state_any("{} of rolling captions left out", repeats, "repeated line")
-    reading.log.state_any("{} left out", sounds, "sound description")
+    log.state_any("{} of rolling captions left out", repeats, "repeated line")
+    log.state_any("{} left out", sounds, "sound description")
     return parts
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import unescape
 from itertools import takewhile
+from statistics import median_high
 
 from spacy_keyness.errors import InputError, OptionError
 from spacy_keyness.read.damage import FIRST_ROWS, all_but_one
@@ -241,7 +242,7 @@ def _value(cell: str) -> str:
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    width = sorted(map(len, rows))[len(rows) // 2]
+    width = median_high(map(len, rows))
     return [[row[index].strip() for row in rows if len(row) >= width] for index in range(width)]
 
 
