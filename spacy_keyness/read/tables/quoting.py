@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -19,11 +18,11 @@ class Quoting(NamedTuple):
 
 def quoting_of(lines: Iterable[str]) -> Quoting:
     """As most rows with a quoted cell have it, so that no one row decides for the others."""
-    rest, again = enumerate(lines, 1), deque[tuple[int, str]]()
+    rest, again = enumerate(lines, 1), list[tuple[int, str]]()
     spanned: list[tuple[int, str]] = []
 
     def take() -> tuple[int, str] | None:
-        return again.popleft() if again else next(rest, None)
+        return again.pop() if again else next(rest, None)
 
     def row_from(first: tuple[int, str]) -> Iterator[str]:
         spanned[:] = [first]
@@ -39,7 +38,7 @@ def quoting_of(lines: Iterable[str]) -> Quoting:
             continue
         if (cells := quoted_cells(row_from((number, line)))) is None:
             broken += 1
-            again.extendleft(reversed(spanned[1:]))
+            again += spanned[1:][-1:]  # The mark that showed it may open a sound cell.
         elif len(spanned) > 1 and _are_rows((text for _, text in spanned), len(cells)):
             strays += 1  # Two stray marks look like one cell, which swallows the rows between.
         else:
