@@ -8,7 +8,7 @@ from itertools import compress, groupby, pairwise
 from spacy_keyness.errors import InputError
 from spacy_keyness.read.files import File
 from spacy_keyness.read.reading import Reading
-from spacy_keyness.read.speech.conversation import state_left_out, turn_parts
+from spacy_keyness.read.speech.conversation import turn_parts
 from spacy_keyness.read.speech.directions import without_directions
 from spacy_keyness.read.speech.labels import (
     COLON,
@@ -20,7 +20,7 @@ from spacy_keyness.read.speech.labels import (
     is_heading,
     labels_in,
 )
-from spacy_keyness.read.speech.monologue import first_time, monologue
+from spacy_keyness.read.speech.monologue import FLOOR, first_time, monologue
 from spacy_keyness.read.types import Part
 
 _TITLE_BLOCK = 5_000
@@ -84,8 +84,8 @@ def turns(text: str, file: File, reading: Reading) -> list[Part]:
             directions += notices + count + bool(index)
     parts = list(turn_parts(said, "\n\n", file, reading))
     reading.log.state("transcript, {}; speaker labels left out", "--raw", len(parts), "turn")
-    state_left_out("{} above the first speaker left out", titles, "title line", reading)
-    state_left_out("{} left out, times among them", directions, "stage direction", reading)
+    reading.log.state_any("{} above the first speaker left out", titles, "title line")
+    reading.log.state_any("{} left out, times among them", directions, "stage direction")
     return parts
 
 
@@ -185,12 +185,15 @@ def _take_turns(labels: Sequence[Label]) -> bool:
 
 def _is_speech(labels: Sequence[Label], texts: Sequence[str]) -> bool:
     """Whether the first speaker holds the floor, and the others only call out."""
-    calls = (
-        without_directions(words)[0].partition("\n\n")[0]
-        for label, words in zip(labels, texts, strict=True)
-        if label.name != labels[0].name
-    )
-    return max(map(len, texts)) > _LONG_TURN and all(len(call) < _CALL for call in calls)
+    speaker, following = labels[0].name, [*(label.name for label in labels[1:]), ""]
+    for label, words, after in zip(labels, texts, following, strict=True):
+        if label.name != speaker:
+            call = without_directions(words)[0]
+            # After a call the speaker may go on with no label, so only its start is sure.
+            is_whole = after == speaker and not FLOOR.match(f"{label.name}:")
+            if len(call.partition("\n\n")[0]) >= _CALL or (is_whole and len(call) > _LONG_TURN):
+                return False
+    return max(map(len, texts)) > _LONG_TURN
 
 
 def _is_form(text: str, labels: Sequence[Label]) -> bool:
