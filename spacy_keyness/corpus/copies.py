@@ -64,9 +64,9 @@ class Copies:
             notes.add(f"The copies include {counted(self.pasted, 'short document')} {PASTED}.")
 
 
-def _recurring(store: Store) -> pl.DataFrame:
+def _recurring(store: Store, jobs: int) -> pl.DataFrame:
     """The store's passages, with each pasted row as one more."""
-    passages, rows = passages_of(store).with_columns(is_pasted=False), pasted_rows(store)
+    passages, rows = passages_of(store, jobs).with_columns(is_pasted=False), pasted_rows(store)
     if rows.is_empty():
         return passages
     # What --containing has cut from a longer text may be short, and a passage already.
@@ -88,7 +88,7 @@ def _recurring(store: Store) -> pl.DataFrame:
 
 def _instances(corpus: Corpus) -> dict[str, Ints]:
     """The corpus's rows of the store's passages, with its own numbers for the documents."""
-    passages = _recurring(corpus.store)
+    passages = _recurring(corpus.store, corpus.runner.jobs)
     numbers = np.full(len(corpus.store.layout), -1)
     numbers[corpus.rows] = np.arange(len(corpus))
     documents = numbers.take(passages["document"].to_numpy())

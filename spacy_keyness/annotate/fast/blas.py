@@ -1,10 +1,16 @@
-"""One BLAS thread while tagging: our own threads and processes already fill the cores."""
+"""How BLAS is used in tagging. It gets one thread: our own threads and processes fill the cores."""
 
 from contextlib import ExitStack
 from functools import cache
 from threading import Lock
+from typing import Any
 
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+# With AVX-512, OpenBLAS has kernels for small products that copy neither factor.
+_WITH_SMALL_KERNELS = {"SkylakeX", "Cooperlake", "SapphireRapids"}
+_SMALL_PRODUCT = 1_000_000
 
 
 class _OneBlasThread:
@@ -36,6 +42,22 @@ def _blas() -> ThreadpoolController:
 def blas_threads() -> int:
     """How many BLAS may use now. OMP_NUM_THREADS and threadpoolctl are how users limit NumPy."""
     return min((library.num_threads for library in _blas().lib_controllers), default=1)
+
+
+def product(left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
+    """`left @ right`, a few rows at a time where that is quicker. Any stacks are of one height."""
+    *stack, rows, inner = left.shape
+    parts = _parts(rows, inner * right.shape[-1])
+    result = left.reshape(*stack, parts, -1, inner) @ right[..., None, :, :]
+    return result.reshape(*stack, rows, -1)
+
+
+@cache
+def _parts(rows: int, row_work: int) -> int:
+    if _WITH_SMALL_KERNELS.isdisjoint(it.get("architecture") for it in _blas().info()):
+        return 1
+    equal = (parts for parts in range(1, rows + 1) if rows % parts == 0)
+    return next((parts for parts in equal if rows // parts * row_work <= _SMALL_PRODUCT), 1)
 
 
 one_blas_thread = _OneBlasThread()

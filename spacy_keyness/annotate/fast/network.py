@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import Model
 
+from spacy_keyness.annotate.fast.blas import product
+
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.integer[Any]]
 
@@ -182,9 +184,9 @@ class Network:
         points, _, tiles = state.shape
         state[0, :, 1:] = state[-2, :, :-1]
         state[-1, :, :-1] = state[1, :, 1:]
-        values = (self._to_points @ state.reshape(points, -1)).reshape(state.shape)
-        # A piece at a time, since BLAS has quicker ways for products as small as that.
-        by_piece = (kernel @ values).reshape(points, -1, self.width * tiles).swapaxes(0, 1)
+        values = product(self._to_points, state.reshape(points, -1)).reshape(state.shape)
+        # A piece at a time, which is a small product too.
+        by_piece = product(kernel, values).reshape(points, -1, self.width * tiles).swapaxes(0, 1)
         return maxout(self._from_points @ by_piece).reshape(_TILE, self.width, tiles)
 
     def _normalise(self, values: Floats, layer: Maxout) -> Floats:

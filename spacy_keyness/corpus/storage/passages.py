@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from spacy_keyness.arrays import Ints, offsets_of, run_offsets, stretch_indices
 from spacy_keyness.corpus.storage.store import Part, Store
 from spacy_keyness.errors import InputError
+from spacy_keyness.running import thread_map
 from spacy_keyness.text.tokens import BOUNDARY, PARAGRAPH_END, WORD
 
 PASSAGE_SCHEMA = pl.Schema(
@@ -36,14 +37,14 @@ _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93],
 _NOT_WORD, _IS_WORD, _SENTENCE_END, _PARAGRAPH_END = range(4)
 
 
-def passages_of(store: Store) -> pl.DataFrame:
+def passages_of(store: Store, jobs: int = 1) -> pl.DataFrame:
     """As they were saved or cached, or else found now."""
 
     def find() -> pl.DataFrame:
         if store.cached is None:
-            return _find(store)
+            return _find(store, jobs)
         key = "passages", store.cached.name, store.content_order.tobytes()
-        return store.cached.table(key, partial(_find, store))
+        return store.cached.table(key, partial(_find, store, jobs))
 
     return store.remember("passages", store.saved_passages or find)
 
@@ -82,7 +83,7 @@ class _Bins:
             path.unlink(missing_ok=True)
 
 
-def _find(store: Store) -> pl.DataFrame:
+def _find(store: Store, jobs: int) -> pl.DataFrame:
     words, order = store.layout_arrays["words"], store.content_order
     offsets = offsets_of(words[order])
     if not offsets[-1]:
@@ -93,7 +94,12 @@ def _find(store: Store) -> pl.DataFrame:
     with TemporaryDirectory(prefix="keyness-") as folder:
         runs, repeats = _Bins(count, Path(folder), "runs"), _Bins(count, Path(folder), "repeats")
         try:
-            passages = _hash_runs(store, offsets[np.argsort(order)], runs, bits, count)
+            found = []
+            for own_passages, keys in _hashed(store, offsets[np.argsort(order)], bits, jobs):
+                found.append(own_passages)
+                runs.add(keys, lambda keys: (keys >> bits & np.uint64(0xFFFF)) % np.uint64(count))
+            passages = _Passages(*map(np.concatenate, zip(*found, strict=True)))
+            del found
             for keys in runs:
                 repeats.add(
                     _repeats(keys, bits),
@@ -125,35 +131,34 @@ def _find(store: Store) -> pl.DataFrame:
     )
 
 
-def _hash_runs(store: Store, firsts: Ints, runs: _Bins, bits: np.uint64, count: int) -> _Passages:
-    """Deals out each run as its hash above its place. `firsts` has each document's place."""
+def _hashed(
+    store: Store, firsts: Ints, bits: np.uint64, jobs: int
+) -> Iterator[tuple[_Passages, NDArray[np.uint64]]]:
+    """Each part's passages, and its runs as a hash above a place. `firsts` has each document's."""
     texts = store.types["text"]
     # Each retweet gets a short link of its own, so all links are one word.
     hashes = texts.str.to_lowercase().str.replace(_LINK, "http").hash().to_numpy()
     roles = np.where(store.kinds == WORD, _IS_WORD, _NOT_WORD).astype(np.uint8)
     roles[(store.kinds == BOUNDARY) | texts.str.contains(_ENDS_SENTENCE).to_numpy()] = _SENTENCE_END
     roles[PARAGRAPH_END] = _PARAGRAPH_END
-    found = []
-    for part in store.parts(np.arange(len(store.layout))):
-        role = roles.take(part.ids)
-        tokens = np.flatnonzero(role == _IS_WORD)
-        if not len(tokens):
-            continue
-        sizes = store.layout_arrays["words"][part.documents]
-        starts = offsets_of(sizes)
+    words = store.layout_arrays["words"]
+
+    def hash_part(part: Part) -> tuple[_Passages, NDArray[np.uint64]]:
+        role, sizes = roles.take(part.ids), words[part.documents]
+        tokens, starts = np.flatnonzero(role == _IS_WORD), offsets_of(sizes)
         places = stretch_indices(firsts[part.documents], sizes)
         openers, passages = _cut(part, role, tokens, places)
-        found.append(passages)
         hashed = _run_hashes(hashes.take(part.ids.take(tokens)), openers, passages.reach)
         is_whole, tails = np.ones(len(tokens), np.bool_), np.minimum(sizes, RUN - 1)
         is_whole[stretch_indices(starts[1:] - tails, tails)] = False
         is_whole[openers[passages.reach < RUN]] = True
         hashed &= ~np.uint64(0) << bits
         hashed += places.view(np.uint64)
-        runs.add(
-            hashed[is_whole], lambda keys: (keys >> bits & np.uint64(0xFFFF)) % np.uint64(count)
-        )
-    return _Passages(*map(np.concatenate, zip(*found, strict=True)))
+        return passages, hashed[is_whole]
+
+    parts = store.parts(np.arange(len(words)))
+    with thread_map(jobs, ahead=jobs) as run:
+        yield from run(hash_part, (part for part in parts if words[part.documents].any()))
 
 
 def _cut(part: Part, role: NDArray[np.uint8], tokens: Ints, places: Ints) -> tuple[Ints, _Passages]:
