@@ -4,7 +4,8 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -52,10 +53,13 @@ class Tagger:
     ) -> Iterator[TaggedDocuments]:
         lang = self.description["lang"]
         evened = ((document.fields, even_out(document.text)) for document in documents)
+        cut = partial(batches_of, evened, lambda pair: len(pair[1]) + 1)
+        # After a short first batch, workers start sooner and go on while dictionaries load.
+        batches = chain(islice(cut(BATCH_CHARACTERS // 3), 1), cut(BATCH_CHARACTERS))
         waiting = deque[tuple[list[Fields], list[str], list[int], list[tuple[list[int], Tokens]]]]()
 
         def unseen_texts() -> Iterator[list[str]]:
-            for batch in _batches(evened):
+            for batch in batches:
                 texts = [text for _, text in batch]
                 fields = check.marked([given for given, _ in batch], texts)
                 keys = [text_key(text) for text in texts]
@@ -86,19 +90,6 @@ class Tagger:
         for tokens, characters in self._runner.map(_annotate_on_worker, job, batches):
             self._advance(characters)
             yield tokens
-
-
-def _batches(documents: Iterator[tuple[Fields, str]]) -> Iterator[list[tuple[Fields, str]]]:
-    """The first and the last are short: workers idle while one is read, and the other stored."""
-
-    def size(document: tuple[Fields, str]) -> int:
-        return len(document[1]) + 1
-
-    yield from islice(batches_of(documents, size, BATCH_CHARACTERS // 3), 1)
-    for batch in batches_of(documents, size, BATCH_CHARACTERS):
-        last = len(next(batches_of(reversed(batch), size, BATCH_CHARACTERS // 10)))
-        is_cut = last < len(batch) // 2 and sum(map(size, batch)) < BATCH_CHARACTERS
-        yield from (batch[:-last], batch[-last:]) if is_cut else [batch]
 
 
 class _WorkerState(threading.local):
