@@ -4,6 +4,7 @@ spaCy's own loop makes a lexeme for every new word, which costs more than the ru
 freed, and it does not show where a special case could reach across a space.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise, repeat
 
@@ -109,26 +110,25 @@ class Splitter:
         return spans
 
     def _has_affix(self, text: str) -> bool:
-        return bool(self._prefix_size(text) or any(self._infixes(text)) or self._suffix_size(text))
+        affixes = self._prefix(text), self._last_suffix(text)
+        return any(match and match[0] for match in affixes) or any(self._infixes(text))
 
-    def _prefix_size(self, text: str) -> int:
-        match = self._prefix(text)
-        return match.end() - match.start() if match else 0
-
-    def _suffix_size(self, text: str) -> int:
+    def _last_suffix(self, text: str) -> re.Match[str] | None:
         match = self._suffix(text[-_SUFFIX_WINDOW:])
         if match and len(text) > _SUFFIX_WINDOW and match.start() < _SUFFIX_WINDOW // 2:
-            match = self._suffix(text)
-        return match.end() - match.start() if match else 0
+            return self._suffix(text)
+        return match
 
     def _split(
         self, text: str, specials: Mapping[str, tuple[Word, ...]], known: dict[str, None]
     ) -> list[Word]:
         words: list[Word] = []
         suffixes = []
-        while text and text not in specials and text not in known and not self._is_token(text):
-            start = self._prefix_size(text)
-            size = 0 if start and text[start:] in specials else self._suffix_size(text[start:])
+        suffix = self._suffix if len(text) <= _SUFFIX_WINDOW else self._last_suffix
+        while text and text not in known and text not in specials and not self._is_token(text):
+            start = len(match[0]) if (match := self._prefix(text)) else 0
+            match = None if start and text[start:] in specials else suffix(text[start:])
+            size = len(match[0]) if match else 0
             if size and text[:-size] in specials:
                 start = 0
             if start:

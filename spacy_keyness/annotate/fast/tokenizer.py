@@ -33,7 +33,7 @@ def splitter_for(nlp: Language) -> Splitter | None:
 
 
 class TokenizingAnnotator:
-    task_size, is_threaded = 3_000_000, True
+    task_size, is_threaded = 6_000_000, True
 
     def __init__(self, splitter: Splitter) -> None:
         self._splitter = splitter

@@ -42,14 +42,15 @@ _BLOCK = re.compile(f"{HTML_BLOCKS}|body|head|title|h|quote")
 
 def without_markup(text: str) -> str:
     text = _without_tags(text)
-    if "quot;" in text or " #39;" in text:
+    # One character is found many times faster than several.
+    if "quot;" in text or ("#" in text and " #39;" in text):
         text = _LOST_AMPERSAND.sub(lambda lost: "&quot;" if lost[0] == "quot;" else "&#39;", text)
     if "&" in text and (plain := _ENTITY.sub(_character, text)) != text:
         # Some exports escape their tags once more.
         text = _without_tags(plain)
-    if "](" in text:
+    if "]" in text and "](" in text:
         text = _LINK.sub(r"\1", _LINK.sub(r"\1", text))  # A link may hold a picture.
-    if "[/" in text:
+    if "[" in text and "[/" in text:
         closed = {name.lower() for name in re.findall(r"\[/(\w+)\]", text)}
         closed |= {"*"} if closed & {"list", "olist"} else set()
         text = _BBCODE.sub(lambda tag: _gap(tag[1]) if tag[1].lower() in closed else tag[0], text)

@@ -8,4 +8,4 @@ _MARKER = re.compile(r"\b(?:RT|rt) (?=@\w+:)|\A(?:RT|rt) (?=@\w)")
 
 def without_retweet_markers(text: str) -> tuple[str, int]:
     """The text, and how many it had. The author's handle stays, as any mention does."""
-    return _MARKER.subn("", text) if " @" in text else (text, 0)
+    return _MARKER.subn("", text) if "@" in text else (text, 0)

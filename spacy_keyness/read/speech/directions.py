@@ -19,7 +19,13 @@ _SOUND = (
     r"|noise|nod(?:s|ding)|smil(?:es|ing)|throat|ph|sp|sic|phonetic|continuing|cont'd|recess"
     r"|whereupon|lach(?:t|en)|unv|unverständlich|zurufe?|rire|risa"
 )
-_MARK = re.compile(rf"[\[(]\W{{0,2}}(?:\w++[ ,]++){{0,2}}(?:(?i:{_TRANSCRIBED})\b|Music\])")
+# One for each bracket, since a literal start is found many times faster than a class.
+_MARKS = {
+    bracket: re.compile(
+        rf"\{bracket}\W{{0,2}}(?:\w++[ ,]++){{0,2}}(?:(?i:{_TRANSCRIBED})\b|Music\])"
+    )
+    for bracket in "(["
+}
 _HAS_SOUND = re.compile(rf"\b(?:{_SOUND})\b", re.I)
 _ONLY_SOUNDS = re.compile(
     rf"(?:\W*+(?:{_SOUND}|and|und|et|y|long|short|loud|scattered|barely|clears|audience|{CLOCK})\b)++\W*",
@@ -50,7 +56,7 @@ def without_marks(text: str) -> tuple[str, int]:
 
     Marks such as (APPLAUSE) go. Where they are most of the directions, the others go too.
     """
-    if not (("(" in text or "[" in text) and _MARK.search(text)):
+    if not _has_mark(text):
         return text, 0
     directions = _directions(text)
     marks = [found for found in directions if _is_mark(found)]
@@ -68,10 +74,14 @@ def _directions(text: str) -> list[re.Match[str]]:
     return [found for found in _BRACKETED.finditer(text) if found["sure"] or _is_direction(found)]
 
 
+def _has_mark(text: str) -> bool:
+    return any(bracket in text and mark.search(text) for bracket, mark in _MARKS.items())
+
+
 def _is_mark(direction: re.Match[str]) -> bool:
     """Unlike the gloss in "the crowd's response (applause) was timed"."""
     is_gloss = direction["inner"] and direction[0].islower() and not _between_sentences(direction)
-    return bool(_MARK.search(direction[0])) and not is_gloss
+    return _has_mark(direction[0]) and not is_gloss
 
 
 def _between_sentences(found: re.Match[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,8 @@ def settings_of(
     types: Sequence[TokenType], ids: Ints, kinds: NDArray[np.uint8]
 ) -> tuple[Ints, Ints]:
     """The places of the tokens that have any of the settings, and which they have."""
+    if not any(map(itemgetter(1), types)):  # Without lemmas, a word is its form.
+        return ids[:0], ids[:0]
     traits = np.fromiter(map(_traits, types), np.uint16, len(types))
     # Sentences go by their marks, so that a parser makes no difference.
     traits[PARAGRAPH_END] = _STOP

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import accumulate, chain, compress, pairwise
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ _UNQUALIFIED = regex.compile(
     r"[\p{Extended_Pictographic}--\p{Emoji_Presentation}](?!\p{Emoji_Modifier})", regex.V1
 )
 _IN_EMOJI = regex.compile(rf"{_MODIFIER}|{_FLAG_LETTER}|\u200d")
+_SHORT_PIECES = frozenset(f"{ascii_letters}#")
 _ONE_WORD = regex.compile(
     rf"""\#\0\w*\p{{L}}.* | [A-Ga-g]\0\#
     | .*\d\0[A-Za-z] | (?:[Ii]|[Ww]e)\0d
@@ -104,7 +106,10 @@ def recut(tokens: Tokens, lang: str) -> Recut:
 
 def _joined_to_next(tokens: Tokens, texts: list[str]) -> np.ndarray:
     """Each distinct pair is judged once, and only if one of the two is a likely piece."""
-    is_likely = np.array([_is_likely_piece(text) for text in texts]).take(tokens.ids)
+    is_likely = np.fromiter(map(_SHORT_PIECES.__contains__, texts), np.bool_, len(texts))
+    for number, text in not_alphanumeric(texts):
+        is_likely[number] |= _IN_EMOJI.search(text) is not None
+    is_likely = is_likely.take(tokens.ids)
     places = np.flatnonzero((is_likely[:-1] | is_likely[1:]) & ~tokens.spaces[:-1])
     is_joined = np.zeros(len(tokens.ids), np.bool_)
     if len(places):
@@ -113,12 +118,6 @@ def _joined_to_next(tokens: Tokens, texts: list[str]) -> np.ndarray:
         cuts = ("\0".join(texts[it] for it in divmod(pair, len(texts))) for pair in pairs.tolist())
         is_joined[places] = np.array([bool(_ONE_WORD.fullmatch(cut)) for cut in cuts]).take(numbers)
     return is_joined
-
-
-def _is_likely_piece(text: str) -> bool:
-    if text.isascii():
-        return len(text) == 1 and (text.isalpha() or text == "#")
-    return not text.isalpha() and _IN_EMOJI.search(text) is not None
 
 
 def _rows(group: list[TokenType], lang: str) -> list[tuple[TokenType, str]]:
