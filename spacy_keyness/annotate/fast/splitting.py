@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from spacy.attrs import NORM, ORTH, intify_attrs
 from spacy.tokenizer import Tokenizer
 
+from spacy_keyness.annotate.fast.letters import spares_letters
+
 Word = str | tuple[str, str]
 """A token's text, or its text and the norm that a special case gives it."""
 
@@ -37,6 +39,8 @@ class Splitter:
         self._infixes: Callable = tokenizer.infix_finditer or (lambda text: ())
         self._is_token: Callable = tokenizer.token_match or _never
         self._is_url: Callable = tokenizer.url_match or _never
+        rules = tokenizer.prefix_search, tokenizer.suffix_search, tokenizer.infix_finditer
+        self._spares_letters = all(map(spares_letters, rules))
         self.specials = {
             text: tuple(_special_word(part) for part in parts)
             for text, parts in (tokenizer.rules or {}).items()
@@ -126,6 +130,9 @@ class Splitter:
         suffixes = []
         suffix = self._suffix if len(text) <= _SUFFIX_WINDOW else self._last_suffix
         while text and text not in known and text not in specials and not self._is_token(text):
+            if self._spares_letters and text.isalpha() and text.isascii():
+                known[text] = None
+                break
             start = len(match[0]) if (match := self._prefix(text)) else 0
             match = None if start and text[start:] in specials else suffix(text[start:])
             size = len(match[0]) if match else 0
