@@ -1,9 +1,11 @@
 """Users' paths. A file is written whole or not at all, and never over an input."""
 
 import errno
+import glob
 import os
 import secrets
 import sys
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -81,7 +83,21 @@ def written_whole(given: FilePath, *, cached: bool = False) -> Iterator[BinaryIO
 
 
 def _draft_of(path: Path) -> Path:
-    return path.parent / f".{path.name[:100]}.{secrets.token_hex(4)}{UNFINISHED}"
+    return path.parent / f"{_draft_stem(path)}.{secrets.token_hex(4)}{UNFINISHED}"
+
+
+def _draft_stem(path: Path) -> str:
+    """A long name is cut, and its checksum keeps it apart from others that begin alike."""
+    name = os.fsencode(path.name)
+    return f".{path.name}" if len(name) <= 200 else f".{path.name[:40]}{zlib.crc32(name):08x}"
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that killed runs have left. No other run may be writing this path."""
+    path = path.resolve()
+    for draft in path.parent.glob(f"{glob.escape(_draft_stem(path))}.????????{UNFINISHED}"):
+        with suppress(OSError):  # Windows keeps a file that is still mapped.
+            draft.unlink()
 
 
 def _remedy(error: OSError, path: Path) -> str:

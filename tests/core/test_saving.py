@@ -14,6 +14,7 @@ from plain import counts_of, random_docs
 from polars.testing import assert_frame_equal
 
 import spacy_keyness as sk
+from spacy_keyness import paths
 from spacy_keyness.annotate.pipelines import Pipeline
 from spacy_keyness.corpus import tagging
 from spacy_keyness.corpus.storage import builder, postings, saved
@@ -251,6 +252,16 @@ def test_only_one_run_at_a_time_writes_an_index(texts):
 
     assert sk.index(texts, path, tags=False, progress=meanwhile).meta["docs"] == 6
     assert refusals
+
+
+@pytest.mark.parametrize("stem", ["c[1]", "long " * 44, "语" * 76])
+def test_an_index_removes_the_drafts_of_killed_runs_and_no_others(texts, stem):
+    path, other = (texts.parent / f"{stem}{end}.keyness" for end in "ab")
+    left, kept = paths._draft_of(path), paths._draft_of(other)
+    left.touch()
+    kept.touch()
+    sk.index(texts, path, tags=False)
+    assert list(texts.parent.glob("*.unfinished")) == [kept]
 
 
 def test_a_failed_index_says_what_it_kept(texts):

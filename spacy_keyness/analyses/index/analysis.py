@@ -1,9 +1,8 @@
 """Saving a corpus as it is tagged."""
 
-import glob
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from spacy_keyness.analyses.info.analysis import InfoMeta, info
@@ -16,7 +15,7 @@ from spacy_keyness.corpus.storage.saved import check_replaceable, corpus_writer
 from spacy_keyness.errors import InputError, KeynessError, OptionError
 from spacy_keyness.options import OUTPUT, option, takes
 from spacy_keyness.output.result import Result
-from spacy_keyness.paths import UNFINISHED, FilePath, user_path
+from spacy_keyness.paths import FilePath, remove_drafts, user_path
 from spacy_keyness.terms.search.opener import Opener
 
 
@@ -77,9 +76,7 @@ def _resumable(path: Path) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: {error.strerror}. Name another path.") from None
     is_done = False
     try:
-        for draft in path.parent.glob(f".{glob.escape(path.name)}.????????{UNFINISHED}"):
-            with suppress(OSError):  # Windows keeps a file that is still mapped.
-                draft.unlink()  # left by a run that was killed
+        remove_drafts(path)
         yield folder
         is_done = True
     except KeynessError as error:
