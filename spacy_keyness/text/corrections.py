@@ -18,16 +18,22 @@ _TABLES = {
     taxes>tax taxis>taxi
     bases/NOUN>base leaves/NOUN>leaf masses>mass marches>march uses>use ashes>ash
     crosses>cross lenses>lens soles>sole comics>comic cargoes>cargo monies>money
-    calamities>calamity inequities>inequity
+    calamities>calamity inequities>inequity sales>sale ads>ad skies>sky fantasies>fantasy fixes>fix
+    mixes>mix quizzes>quiz lives/NOUN>life wives>wife housewives>housewife midwives>midwife
+    thieves>thief shelves/NOUN>shelf halves/NOUN>half calves/NOUN>calf analyses/NOUN>analysis
+    diagnoses/NOUN>diagnosis crises>crisis theses>thesis hypotheses>hypothesis indices>index
+    matrices>matrix
 
     data media graffiti stamina news series species chaos bias lens canvas atlas alias cosmos
     asbestos diabetes rabies measles molasses kudos means/NOUN thanks/NOUN goods odds riches
     clothes scissors headquarters barracks crossroads outskirts whereabouts auspices arrears
-    annals proceeds/NOUN americas indies wales
+    annals proceeds/NOUN americas indies wales earnings savings financials remains/NOUN morals
+    basics corps blues pants/NOUN pajamas goggles genitals italics biceps gallows shambles/NOUN
 
     politics economics ethics physics mathematics electronics logistics genetics athletics
     analytics gymnastics aesthetics optics robotics linguistics semantics pediatrics forensics
-    geopolitics
+    geopolitics dynamics thermodynamics demographics ceramics diagnostics therapeutics acoustics
+    aeronautics obstetrics
 
     installed>install installing>install enrolled>enroll enrolling>enroll fulfilled>fulfill
     fulfilling>fulfill distilled>distill singing>sing swinging>swing remedied>remedy gutted>gut

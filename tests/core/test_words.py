@@ -71,6 +71,21 @@ def test_counts(corpus, name, expected):
     assert {term: counts.get(term, 0) for term in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("plural", "word"),
+    [
+        *[("earnings", "earnings"), ("savings", "savings"), ("dynamics", "dynamics")],
+        *[("sales", "sale"), ("lives", "life"), ("skies", "sky"), ("crises", "crisis")],
+    ],
+)
+def test_a_plural_is_one_word_as_a_noun_and_in_a_name(nlp, plural, word):
+    words = ["our", "own", plural, "and", "their", "Total", plural.title()]
+    tags = ["PRP$", "JJ", "NNS", "CC", "PRP$", "NNP", "NNPS"]
+    doc = nlp.get_pipe("attribute_ruler")(Doc(nlp.vocab, words, tags=tags))
+    counts = counts_of(sk.freq([nlp.get_pipe("lemmatizer")(doc)], terms="words", top=0))
+    assert counts[word] == 2
+
+
 def test_the_component_counts_by_the_same_rule(corpus, nlp):
     component = nlp.create_pipe("keyness")
     docs = [component(doc) for doc in nlp.pipe(TEXTS.values())]
