@@ -28,7 +28,10 @@ def check_size(size: str, path: str | PathLike[str] | None) -> None:
 
 def spec_of(chart: Any) -> dict[str, Any]:
     """The Vega-Lite specification. Checking it against the schema is slow, and left to tests."""
-    return chart.to_dict(validate=False) | {"padding": 12}
+    spec = chart.to_dict(validate=False) | {"padding": 12}
+    # It names Altair's version, and the Vega-Lite that draws warns if its own is another.
+    del spec["$schema"]
+    return spec
 
 
 def save_chart(chart: Any, path: str | PathLike[str], size: str | None = None) -> list[str]:

@@ -98,6 +98,7 @@ function draw(place, spec) {
     place.style.minHeight = `${place.offsetHeight}px`; // The page must not jump meanwhile.
     // The page's policy forbids eval and added styles, so Vega interprets expressions (`ast`).
     const { view } = await embed(place, { ...spec, padding: 4 }, {
+      mode: "vega-lite",
       ast: true,
       renderer: "svg",
       actions: false,
