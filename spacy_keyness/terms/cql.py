@@ -31,7 +31,9 @@ _SYMBOL = re.compile(
     | \(\?\w+\) | %\w+ | head(?:\.\w+)+ | \w+ | !?[=<>]= | != | :: | \S""",
     re.VERBOSE,
 )
-_OPENING = re.compile(r"""\s*(\(\?\w+\))?[\s(]*(\[|<s>|"[^"]+"(%\w+)?[\s)?*+]*[\[|"(])""")
+_OPENING = re.compile(
+    r"""\s*(\(\?\w+\))?[\s(]*(\[|<s>|"[^"]+"(%\w+)?[\s)?*+]*([\[|"(]|within\b))"""
+)
 _KEPT = " \u200c\u200d"
 """The space, and the joiners that emoji and some scripts need."""
 _MARKS = {"?": (0, 1), "*": (0, None), "+": (1, None)}

@@ -337,5 +337,12 @@ def test_a_term_that_can_only_be_a_query_is_one(text, query):
     assert matches(text, query) == ["pure terror"]
 
 
+def test_a_query_is_never_searched_as_plain_text():
+    texts = sk.Corpus.from_texts(["We cut the tax. Then we cut it again."], tags=False)
+    assert len(sk.kwic(texts, '"cut" within s').table) == 2
+    with pytest.raises(sk.OptionError, match="takes no CQL"):
+        sk.context(texts, '[word="cut"]')
+
+
 def test_the_help_keeps_its_brackets(keyness):
     assert "[pos=" in keyness("kwic", "--help").out

@@ -58,7 +58,9 @@ class CollocationsOptions(
         'speeches/ --pattern "VERB DET? ADJ* NOUN" --measure log_dice',
         "speeches/ --terms relations --measure log_dice",
     )
-    HELP: ClassVar = {"terms": "phrases (by pattern), relations or, as in untagged text, ngrams."}
+    HELP: ClassVar = {
+        "terms": "phrases, ngrams or relations. both means phrases, or ngrams in untagged text."
+    }
 
     measure: Literal[AssociationName, "c_value"] = option(
         "What ranks the rows: {choices}.", "NAME", default="g2"

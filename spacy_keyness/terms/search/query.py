@@ -11,6 +11,7 @@ from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.storage.store import Part
 from spacy_keyness.errors import OptionError
 from spacy_keyness.notes import Notes
+from spacy_keyness.terms.cql import is_cql
 from spacy_keyness.terms.finder import TermFinder
 from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.relations.arrows import is_arrow
@@ -66,6 +67,11 @@ def parse_query(finder: TermFinder, text: str | None, notes: Notes) -> Query:
 
 def term_query(finder: TermFinder, text: str, notes: Notes) -> TermQuery:
     """A term that the corpus has no words for gives a query that finds nothing, and a note."""
+    if is_cql(text):
+        raise OptionError(
+            "This needs a word or a phrase, and takes no CQL. "
+            "Give one, or see the query's neighbours with collocates."
+        )
     if isinstance(text, str) and is_arrow(text):
         raise OptionError(
             "This needs words that stand together, and those of an arrow may not. "
