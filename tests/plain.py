@@ -71,9 +71,24 @@ def count(docs, lengths, regex=".*", word=lambda token: token.lemma_.lower()):
             for length in lengths:
                 for start in range(len(run) - length + 1):
                     tokens = run[start : start + length]
-                    if re.fullmatch(regex, "".join(LETTERS.get(t.pos_, "x") for t in tokens)):
+                    if regex == ".*" or _is_phrase(run, start, start + length, regex):
                         counts[" ".join(map(word, tokens))] += 1
     return counts
+
+
+def _is_phrase(run, start, end, regex):
+    """It may fit from any word of its first compound on, and cuts no compound or name."""
+    tokens = run[start:end]
+    hyphenated = [t.i + 1 < len(t.doc) and _joins(t.nbor()) for t in run]
+    letters = "".join(LETTERS.get(t.pos_, "x") for t in tokens)
+    skips = [n for n in range(len(tokens)) if all(hyphenated[start : start + n])]
+    if not any(re.fullmatch(regex, letters[n:]) for n in skips):
+        return False
+    edges = [at for at in (start, end) if 0 < at < len(run) and len(tokens) > 1]
+    cuts_name = any(run[at - 1].pos_ == run[at].pos_ == "PROPN" for at in edges)
+    if cuts_name and any(t.pos_ != "PROPN" for t in tokens):
+        return False
+    return not any(hyphenated[at - 1] for at in edges)
 
 
 def counts_of(result, column="count"):

@@ -12,10 +12,10 @@ import numpy as np
 from spacy_keyness.arrays import Ints, Mask, offsets_of
 from spacy_keyness.errors import InputError
 from spacy_keyness.terms.joined import joined_words
-from spacy_keyness.terms.matcher import Matcher
 from spacy_keyness.terms.negation import skipping
 from spacy_keyness.terms.options import TermOptions
 from spacy_keyness.terms.patterns import EVERY_NGRAM, ONE_WORD, WILDCARD, Pattern
+from spacy_keyness.terms.phrases import matcher_of
 from spacy_keyness.terms.words import SOURCES, Variants, stems
 from spacy_keyness.text.corrections import correct_lemmas
 from spacy_keyness.text.docs import docs_to_tokens
@@ -134,7 +134,7 @@ class DocBatch:
     ) -> Iterator[DocMatches]:
         kinds, mend = self._kinds, self._counting.mend
         skipped = skipping(self._having, kinds, self._lang, mend) if skips else None
-        matcher = Matcher(patterns, lengths, kinds, self._having, skipped)
+        matcher = matcher_of(patterns, lengths, kinds, self._having, skipped, mend)
         ids = self._tokens.ids
         found = list((matcher.from_any_word() if any_start else matcher).find(ids))
         terms: list[Term] = []

@@ -31,6 +31,7 @@ from spacy_keyness.terms.patterns import (
     check_tags,
     wildcard_expression,
 )
+from spacy_keyness.terms.phrases import matcher_of
 from spacy_keyness.terms.stops import Stops
 from spacy_keyness.terms.words import conflation_of
 from spacy_keyness.text.pairs import BLANK
@@ -71,11 +72,11 @@ class TermFinder:
     def matcher(
         self, patterns: Sequence[Pattern], lengths: range, *, skip_function_words: bool = False
     ) -> Matcher:
-        store = self.corpus.store
+        store, mend = self.corpus.store, self.counting.mend
 
         def make() -> Matcher:
             skips = self.skipping() if skip_function_words else None
-            return Matcher(patterns, lengths, store.kinds, self.having, skips)
+            return matcher_of(patterns, lengths, store.kinds, self.having, skips, mend)
 
         return store.remember(("matcher", tuple(patterns), lengths, skip_function_words), make)
 

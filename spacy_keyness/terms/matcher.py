@@ -53,6 +53,9 @@ class Matches:
 
 
 class _Stepper:
+    _OWN_TESTS = 0
+    """How many of the tests the user did not write."""
+
     def __init__(
         self,
         expressions: Sequence[Expression],
@@ -63,7 +66,7 @@ class _Stepper:
     ) -> None:
         """`passing` gives the types that pass a test. A match ends at `stops`, unless `skipped`."""
         tests = tuple(dict.fromkeys(test for each in expressions for test in tests_in(each)))
-        if len(tests) > MAX_TESTS:
+        if len(tests) - self._OWN_TESTS > MAX_TESTS:
             raise OptionError(
                 f"A pattern or query may test tokens in {MAX_TESTS} ways. Join some with |."
             )
@@ -152,10 +155,13 @@ class Matcher(_Stepper):
         first word, the second, and so on.
         """
         may_start = self.may_start & allowed[0] if allowed else self.may_start
-        return self.find_from(ids, np.flatnonzero(may_start.take(ids)), allowed)
+        return self._run(ids, np.flatnonzero(may_start.take(ids)), allowed)
 
-    def find_from(self, ids: Ints, starts: Ints, allowed: Sequence[Mask] = ()) -> Iterator[Matches]:
+    def find_from(self, ids: Ints, starts: Ints) -> Iterator[Matches]:
         """The matches that start at these words."""
+        return self._run(ids, starts, ())
+
+    def _run(self, ids: Ints, starts: Ints, allowed: Sequence[Mask]) -> Iterator[Matches]:
         places = [starts]
         states = self._steps[START].take(self._classes.take(ids.take(starts)))
         for length in range(1, self.lengths[-1] + 1):

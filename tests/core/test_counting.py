@@ -38,6 +38,12 @@ def test_users_patterns_agree_with_regular_expressions(patterns, regex):
     assert all_counts(docs, terms="phrases", pattern=patterns, n="2-5") == expected
 
 
+def test_the_most_patterns_may_have_the_most_elements():
+    patterns = [f"w{number % 62} w{number // 62}" for number in range(64)]
+    counts = all_counts(["w61 w0, w1 w1, w2 w1"], terms="phrases", pattern=patterns, attr="lower")
+    assert counts == {"w61 w0": 1, "w1 w1": 1}
+
+
 def test_counts_stay_exact_over_many_shards_and_through_the_temporary_folder(monkeypatch):
     monkeypatch.setattr(builder, "SHARD_TOKENS", 200)
     monkeypatch.setattr(matrix, "MEMORY_BYTES", 2_000)

@@ -50,7 +50,7 @@ def saved(tmp_path, text, name="list.txt", encoding="utf-8"):
     [
         (["we\u2019ll"], {"we", "will"}),
         (["don't"], {"do", "not"}),
-        (["Ferries"], {"ferry", "ferry for harbour"}),
+        (["Ferries"], {"ferry"}),
         (["harbour master"], {"harbour master"}),
         (["harbour-masters"], {"harbour master"}),
         (["old harb*"], {"old harbour"}),

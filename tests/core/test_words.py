@@ -35,6 +35,10 @@ TEXTS = {
     "initials": "Michael P. Smith found P. falciparum on this page. DIAL M FOR MURDER",
     "pieces": "The id and the ego wed in June. Our 5G mast stands by the 3M plant. "
     "We write C# daily. I DON'T know.",
+    "numbers": "The rate rose from 4-3/4 percent to 5-1/4 percent in 2005-2006, by 1/4-1/2 point.",
+    "compounds": "It holds agency mortgage-backed securities. They want a world-class education.",
+    "names": "William C. Dudley spoke for the Federal Reserve Banks of New York. The United States "
+    "Senate heard the mayor of Boston.",
     "posts": "Thanks @united for nothing. #Failing #fail is #1 "
     "😡😡 ❤ ❤️thanks 👍🏽 🇺🇸🇬🇧 so🥲 👩‍👧 ©",
 }
@@ -61,6 +65,11 @@ def nlp():
         ("participles", {"developed country": 1, "developing country": 2, "develop": 1}),
         ("initials", {"p.": 2, "page": 1, "m": 1}),
         ("pieces", {"id": 1, "wed": 1, "5g": 1, "3m": 1, "c#": 1, "not": 1, "i": 1, "d": 0}),
+        ("numbers", {"4-3/4": 1, "5-1/4": 1, "5": 0, "3/4": 0, "2005": 1, "1/4": 1, "1/2": 1}),
+        ("compounds", {"mortgage backed security": 1, "backed security": 0, "agency mortgage": 0}),
+        ("compounds", {"world class education": 1, "class education": 0, "world class": 1}),
+        ("names", {"william c. dudley": 1, "william c.": 0, "c. dudley": 0, "bank of new": 0}),
+        ("names", {"new york": 1, "federal reserve": 1, "mayor of boston": 1}),
         ("posts", {"@united": 1, "#failing": 1, "#fail": 1, "fail": 0, "1": 1, "©": 0}),
         ("posts", {"😡": 2, "❤️": 2, "👍🏽": 1, "🇺🇸": 1, "🇬🇧": 1, "🥲": 1, "so": 1, "👩‍👧": 1}),
         ("posts", {"#failing #fail": 0, "😡 😡": 0}),
@@ -69,6 +78,20 @@ def nlp():
 def test_counts(corpus, name, expected):
     counts = counts_of(sk.freq(corpus.where(name=name), top=0))
     assert {term: counts.get(term, 0) for term in expected} == expected
+
+
+def test_ngrams_and_no_mend_count_what_cuts_a_compound_or_a_name(corpus):
+    for options in ({"terms": "ngrams"}, {"mend": False}):
+        counts = counts_of(sk.freq(corpus, top=0, attr="lower", **options))
+        assert counts["class education"] == counts["c. dudley"] == counts["banks of new"] == 1
+
+
+def test_a_whole_compound_leads_back_to_its_line(corpus):
+    rows = sk.freq(corpus.where(name="compounds"), top=0).table
+    row = rows.filter(term="mortgage backed security").select("form", "pattern").row(0)
+    assert row == ("mortgage-backed securities", "JJ NN")
+    lines = sk.kwic(corpus, "term=mortgage backed security").table
+    assert lines["match"].to_list() == ["mortgage-backed securities"]
 
 
 def test_the_component_counts_by_the_same_rule(corpus, nlp):

@@ -57,6 +57,11 @@ def phrases_counted(settings: About) -> Iterator[str]:
         return
     if settings.get("pattern"):
         yield f"Phrases were sequences of {lengths(settings)} that matched {_patterns(settings)}."
+        if settings.get("mend"):
+            yield (
+                "A phrase took in the whole of a hyphenated compound, and did not cut a name at an "
+                "initial or join part of one to other words."
+            )
     elif settings.get("terms") != "ngrams":
         yield f"Phrases had {lengths(settings)}."
     else:

@@ -1,4 +1,4 @@
-"""Where the tokenizer cut a word in two (*5G*, *#tide*), or left two as one (*DON'T*)."""
+"""Where the tokenizer cut a word in two (*5G*, *5-1/4*), or left two as one (*DON'T*)."""
 
 from dataclasses import replace
 from itertools import accumulate, chain, compress, pairwise
@@ -34,6 +34,7 @@ _ONE_WORD = regex.compile(
     regex.VERBOSE,
 )
 """Two tokens with no space between them. NUL stands for the cut."""
+_FRACTION = regex.compile(r"[1-9]/[1-9]\d?")
 
 
 class Recut(NamedTuple):
@@ -60,7 +61,7 @@ def with_whole_emoji(text: str) -> str:
 
 def recut(tokens: Tokens, lang: str) -> Recut:
     (texts,) = columns_of(tokens.types)
-    is_joined = _joined_to_next(tokens, texts)
+    is_joined = _joined_to_next(tokens, texts) | _in_mixed_number(tokens, texts)
     is_other = np.zeros(len(texts), np.bool_)
     in_capitals = compress(enumerate(texts), map(str.isupper, texts))
     for number, text in chain(not_alphanumeric(texts), in_capitals):
@@ -117,6 +118,21 @@ def _joined_to_next(tokens: Tokens, texts: list[str]) -> np.ndarray:
         pairs, numbers = np.unique(keys, return_inverse=True)
         cuts = ("\0".join(texts[it] for it in divmod(pair, len(texts))) for pair in pairs.tolist())
         is_joined[places] = np.array([bool(_ONE_WORD.fullmatch(cut)) for cut in cuts]).take(numbers)
+    return is_joined
+
+
+def _in_mixed_number(tokens: Tokens, texts: list[str]) -> np.ndarray:
+    """The whole number and the hyphen of *5-1/4*. In *5-10* and *1/4-1/2* there are two numbers."""
+    is_fraction = np.zeros(len(texts), np.bool_)
+    for number, text in not_alphanumeric(texts):
+        is_fraction[number] = "/" in text and _FRACTION.fullmatch(text) is not None
+    is_joined = np.zeros(len(tokens.ids), np.bool_)
+    if is_fraction.any():
+        places = np.flatnonzero(is_fraction.take(tokens.ids[2:]))
+        places = places[~(tokens.spaces.take(places) | tokens.spaces.take(places + 1))]
+        for place in places.tolist():
+            whole, mark = (texts[number] for number in tokens.ids[place : place + 2])
+            is_joined[place : place + 2] = whole.isdecimal() and mark == "-"
     return is_joined
 
 
