@@ -63,6 +63,12 @@ def test_info_shows_the_commonest_copy(keyness, tmp_path):
     assert "Zebras graze" in keyness("info", tmp_path / "posts.keyness").out
 
 
+def test_info_says_that_a_count_holds_near_copies():
+    shown = repr(sk.info(corpus_of([f"{name} says {STORY}" for name in ("Ida", "Rolf", "Ann")])))
+    assert "each counted with its near-copies" in " ".join(shown.split())
+    assert "one wording\n" in shown and "    3     3  " in shown
+
+
 @pytest.mark.parametrize("copy", [STORY, f"RT someone{{}} {STORY}"])
 def test_reposts_are_counted_and_are_no_evidence(copy):
     texts = posts(200)

@@ -17,10 +17,10 @@ def view(result: Result[InfoMeta]) -> View:
         rows = pl.DataFrame(copies)
         columns = [
             *numbers(rows, "count", "docs", count="times"),
-            text_column("passage", rows["text"]),
+            text_column("one wording", rows["text"]),
         ]
-        section = Section(f"Copies make up {share}. The commonest", columns)
-        return View(shown.heading, [*shown.sections, section], shown.footer)
+        title = f"Copies make up {share}. The commonest, each counted with its near-copies"
+        return View(shown.heading, [*shown.sections, Section(title, columns)], shown.footer)
     if "partial" not in result.meta:
         return shown
     partial = " that leaves some words out" if result.meta["partial"] else ""
