@@ -84,6 +84,13 @@ def test_the_title_block_is_left_out_and_stated(read, write):
     assert len(read(write("t.txt", text), raw=True).texts) == 1
 
 
+@pytest.mark.parametrize("greeting", ["Hello, Virginia.", "Wow! Wow!", "Good Morning."])
+def test_a_greeting_in_capitals_is_no_title(said, greeting):
+    talk = f"ROLF TANE: {ASKED}\nIDA VANCE: {ANSWERED}\n" * 3
+    assert said(f"IDA VANCE: {greeting}\n{talk}")[0] == ("IDA VANCE", greeting)
+    assert said(f"IDA VANCE: Ida Vance Jr.\n{talk}")[0] == ("ROLF TANE", ASKED)
+
+
 def test_prose_above_the_first_label_is_kept(said):
     text = "A Talk\n\nWe met on\nthe quay.\n\n" + f"Ida: {ASKED}\nRolf: {ANSWERED}\n" * 4
     assert said(text)[:2] == [(None, "We met on the quay."), ("Ida", ASKED)]

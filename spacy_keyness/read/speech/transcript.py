@@ -29,6 +29,8 @@ _OPENING = 60_000
 """Long enough for the opening statements of a hearing."""
 _FRONT_MATTER = re.compile(r"---\n.{0,30000}?\n---\n", re.S)
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"”’)*_]{0,2}\Z")
+_FULL_WORD_END = re.compile(r"(?:!|[^\W\d_]{4}\.) *\Z")
+"""*Hello, Virginia.* is a sentence in spite of its capitals, and *Rolf Tane Jr.* is none."""
 _ADDRESS = re.compile(r"[?？؟](?!\w)|\b(?:I|(?i:we|you|ich|wir|je|nous|yo|io|ik|eu|я))\b|[我你]")
 _LONG_TURN = 1_500
 _CALL = 100
@@ -238,7 +240,8 @@ def _labels(text: str, shape: str, forced: bool = False) -> list[Label]:
         # "Interviewer: Ann Lee" may be a line of the title block.
         first = words.strip().partition("\n")[0]
         is_title = uses[label.name] == 1 or (first.istitle() and " " in first)
-        if label.timed or not is_title or _is_prose(first) or _addresses(first):
+        is_said = _is_prose(first) or _addresses(first) or _FULL_WORD_END.search(first[-8:])
+        if label.timed or not is_title or is_said:
             return found[index:]
     return found if forced else []
 
