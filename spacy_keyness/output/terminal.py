@@ -103,7 +103,7 @@ def _folded(text: str, width: int) -> list[str]:
 
 
 def _table_lines(section: Section, width: int | None, styled: bool) -> Iterator[str]:
-    columns = section.columns
+    columns = section.columns if width else sorted(section.columns, key=lambda it: it.trails)
     texts = [
         [printable(text) for text in (column.header, *((width and column.short) or column.cells))]
         for column in columns

@@ -26,6 +26,8 @@ class Column:
     """A term or a match. It is bold, and goes on in the next line rather than be cut."""
     short: Sequence[str] | None = None
     """What stands for the cells where room is scarce."""
+    trails: bool = False
+    """In a file or a pipe it stands last, where a long cell pushes nothing aside."""
 
 
 @dataclass(frozen=True)

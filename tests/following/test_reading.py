@@ -264,6 +264,12 @@ def test_show_on_the_command_line(keyness, prose, tmp_path):
     assert keyness("show", path, 1, "--attr", "text").is_one_line_error("--attr")
 
 
+def test_in_a_pipe_the_full_id_follows_the_context():
+    id = "a speech at a rally in a town with a long name.txt"
+    corpus = sk.Corpus.from_docs([Doc(VOCAB, ["one", "two", "three"])], [{"id": id}])
+    assert f"one  two  three  {id}" in view_text(sk.kwic(corpus, "two").view()).split("\n")
+
+
 def test_every_label_leads_back_to_its_document():
     ids = [
         *("a/1.txt", "b/1.txt", "1", "x/a/1.txt", "rows.csv:12", "rows.csv:120", "U.S. (new).txt"),

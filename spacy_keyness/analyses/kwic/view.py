@@ -88,7 +88,7 @@ def _matches(matches: pl.Series, term: str) -> Column:
 def _documents(result: Result[KwicMeta], shown: pl.Series) -> Column:
     """A label must tell its document from all others, so that `show` can take it."""
     labels, ids = _labels(tuple(result.backdrop[0]["id"].to_list())), shown.to_list()
-    return Column("doc", ids, "left", short=[labels.get(id, id) for id in ids])
+    return Column("doc", ids, "left", short=[labels.get(id, id) for id in ids], trails=True)
 
 
 @lru_cache(maxsize=1)
