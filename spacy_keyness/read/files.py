@@ -118,10 +118,11 @@ def list_files(source: str | os.PathLike[str], log: Log, stack: ExitStack) -> li
 def office_package(file: File) -> io.BytesIO:
     """The bytes of a Word or Excel file, once it is known to be within an archive's limit."""
     data = io.BytesIO(file.read())
-    if zipfile.is_zipfile(data):
-        with unzipping(file.label), zipfile.ZipFile(data) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        check_unpacked_size(file.label, unpacked, len(data.getbuffer()))
+    with unzipping(file.label):
+        if zipfile.is_zipfile(data):
+            with zipfile.ZipFile(data) as archive:
+                unpacked = sum(member.file_size for member in archive.infolist())
+            check_unpacked_size(file.label, unpacked, len(data.getbuffer()))
     data.seek(0)
     return data
 

@@ -49,7 +49,7 @@ class Trees:
         self.traits = np.append(traits, np.uint32(0))
         self.roles = np.append(roles, np.uint8(0))
         self.places = np.arange(len(self.roles))
-        self.heads = (self.places + np.append(offsets, 0)).clip(0, len(roles))
+        self.heads = (self.places + np.pad(offsets, (0, 1))).clip(0, len(roles))
         self.roles[self.heads == self.places] = Role.NONE
         self.particles = self._join_particles()
         is_negation = self.playing(Role.NEGATION)
