@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import Stemmer
-from timing import HERE
+from timing import HERE, model_path
 
 import spacy_keyness as sk
 
@@ -68,7 +68,7 @@ def _ours(texts):
 
 
 def _peer(python, name, texts):
-    command = [python, HERE / "peers" / "keyphrase_peer.py", name, str(_ASKED)]
+    command = [python, HERE / "peers" / "keyphrase_peer.py", name, str(_ASKED), model_path()]
     given = json.dumps(texts)
     answer = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True)
     return json.loads(answer.stdout.splitlines()[-1])
