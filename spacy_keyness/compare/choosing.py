@@ -14,7 +14,7 @@ from spacy_keyness.compare.sides import (
     by_group,
     deduped,
     narrowed,
-    note_overlap,
+    reference_named,
     trimmed,
 )
 from spacy_keyness.corpus.corpus import Corpus, Source
@@ -117,7 +117,9 @@ def _parts_of(corpus: Opened, options: SideOptions, notes: Notes) -> Sides:
     if not where:
         target = ~reference
     elif against:
-        note_overlap(notes, int(np.count_nonzero(target & reference)))
+        reference_name = reference_named(
+            reference_name, np.count_nonzero(target & reference), notes
+        )
     reference &= ~target
     if len(where) == 1 and not against:
         # Where each side has one value of the field, those are the best names.

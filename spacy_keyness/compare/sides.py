@@ -24,6 +24,7 @@ from spacy_keyness.corpus.select import (
 from spacy_keyness.errors import InputError
 from spacy_keyness.notes import Notes
 from spacy_keyness.options import Options, option
+from spacy_keyness.output.names import remainder
 from spacy_keyness.terms.search.containing import Choice
 from spacy_keyness.text.frequency_list import FrequencyList
 
@@ -89,6 +90,8 @@ class Sides:
     is_deduped: bool = False
     choice: Choice | None = None
     """With `containing`, where it chose one side alone. Its own words are then no finding."""
+    whole_reference: str | None = None
+    """With several groups: the name of their reference before each was taken out of it."""
 
     @cached_property
     def groups(self) -> Ints:
@@ -124,11 +127,11 @@ class Sides:
 
     def overall(self) -> Contrast:
         """All groups as one. With "the others" for a reference, both sides are all of them."""
-        wholes = (
+        target, reference = (
             replace(sides[0], documents=np.any([side.documents for side in sides], axis=0))
             for sides in zip(*self.contrasts, strict=True)
         )
-        return Contrast(*wholes)
+        return Contrast(target, replace(reference, name=self.whole_reference or reference.name))
 
     def source_of(self, side: Side) -> Opened:
         if side.listed is not None:
@@ -178,8 +181,8 @@ def _two_corpora(target: Corpus, reference: Corpus, notes: Notes) -> Sides:
         corpus = target.followed_by(reference)
         in_target = np.arange(len(corpus)) < len(target)
         in_reference = np.pad(~_also_in(reference, target), (len(target), 0))
-    note_overlap(notes, len(reference) - int(np.count_nonzero(in_reference)))
-    names = (target.name, reference.name) if target.name != reference.name else Contrast._fields
+    name = reference_named(reference.name, len(reference) - np.count_nonzero(in_reference), notes)
+    names = (target.name, name) if target.name != reference.name else Contrast._fields
     contrast = Contrast(Side(names[0], in_target), Side(names[1], in_reference))
     return trimmed(Sides([target, reference], corpus, [contrast]))
 
@@ -211,10 +214,13 @@ def _identities(corpus: Corpus) -> Iterator[tuple[int, str]]:
     return zip(corpus.digests.tolist(), names, strict=True)
 
 
-def note_overlap(notes: Notes, documents: int) -> None:
-    if documents:
-        which = "1 document is" if documents == 1 else f"{documents:,} documents are"
-        notes.add(f"{which} on both sides, and so taken out of the reference.")
+def reference_named(name: str, shared: int | np.integer, notes: Notes) -> str:
+    """The name of a reference that gives up so many documents to the target."""
+    if not shared:
+        return name
+    which = "1 document is" if shared == 1 else f"{shared:,} documents are"
+    notes.add(f"{which} on both sides, and so taken out of the reference.")
+    return remainder(name)
 
 
 def groups_with_words(
@@ -243,14 +249,20 @@ def by_group(sides: Sides, by: str, notes: Notes, *, others: bool) -> Sides:
     )
     grouped = whole.documents & (groups >= 0)
     rivals = grouped if others else reference.documents
-    contrasts = []
+    targets = []
     for number in present:
         group = Side(values[number], grouped & (groups == number))
-        rest = replace(reference, documents=rivals & ~group.documents)
-        if len(present) > 1 and rivals.any() and not rest.documents.any():
+        if len(present) > 1 and rivals.any() and not (rivals & ~group.documents).any():
             notes.add(f"{by}={group.name} is the reference, and so is no group of its own.")
         else:
-            contrasts.append(Contrast(group, rest))
+            targets.append(group)
+    if len(targets) > 1:
+        sides = replace(sides, whole_reference=reference.name)
+    if not others and any((rivals & group.documents).any() for group in targets):
+        reference = replace(reference, name=remainder(reference.name))
+    contrasts = [
+        Contrast(it, replace(reference, documents=rivals & ~it.documents)) for it in targets
+    ]
     return trimmed(replace(sides, contrasts=contrasts, are_groups=True))
 
 

@@ -166,6 +166,28 @@ def test_the_targets_documents_leave_the_reference(speeches, sotu):
         result = sk.keywords(*sides)
         assert_frame_equal(result.table, expected.table)
         assert "taken out of the reference" in " ".join(result.meta["notes"])
+        assert result.meta["reference"].startswith("the rest of ")
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "prose"),
+    [
+        ({"where": "year>=2001", "against": "year>=1990"}, "others with year>=1990", "the other"),
+        ({"where": "year>=2001", "against": "year<2001"}, "year<2001", "the"),
+        ({"by": "party", "against": "year>=1990"}, "others with year>=1990", "the other"),
+        ({"by": "decade", "against": "decade=1990"}, "decade=1990", "the"),
+    ],
+)
+def test_a_reference_that_lost_documents_says_so_in_its_name(sotu, options, name, prose):
+    result = sk.keywords(sotu, terms="words", **options)
+    assert result.meta["reference"] == name
+    assert f"with {prose} documents with {options['against']} (" in result.methods
+    assert f"in {prose} documents with " in sk.collocates(sotu, "tax", **options).methods
+
+
+def test_a_reference_that_is_profiled_whole_keeps_its_name(sotu):
+    last = sk.profile(sotu, by="party", against="year>=1990").meta["profiles"][-1]
+    assert (last["name"], last["docs"]) == ("year>=1990", len(sotu.where("year>=1990")))
 
 
 def test_short_texts_that_read_the_same_by_chance_stay_in_the_reference():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from spacy_keyness.analyses.prose.grammar import quoted
+from spacy_keyness.analyses.prose.grammar import quoted, sized
 from spacy_keyness.analyses.prose.measures import association, keyness
 from spacy_keyness.analyses.prose.terms import cut_off, limits, search, words_counted
 from spacy_keyness.analyses.prose.testing import SIGNIFICANT_FIRST, significance
@@ -28,7 +28,9 @@ def methods(meta: About) -> Iterator[str]:
         yield from cut_off(settings["top"], "collocates")
         return
     target = f"each group by {settings['by']}" if settings["by"] else "the target"
-    reference = "the reference" if settings["against"] else "the other groups"
+    reference = "the other groups"
+    if settings["against"]:
+        reference = sized(groups[0]["reference"], None, None)
     if along := settings["along"]:
         target, reference = f"the upper half by {along}", "the lower half"
     yield (

@@ -148,7 +148,7 @@ def keywords_result(
     background = comparison.background and comparison.background.name
     meta = KeywordsMeta(
         target="each group" if sides.are_groups else whole.target.name,
-        reference=whole.reference.name,
+        reference=sides.contrasts[0].reference.name,
         **_sizes(sides, whole),
         measure=measure,
         test=",".join(dict.fromkeys(outcome.test for outcome in outcomes)),

@@ -59,7 +59,10 @@ def _opening(meta: About) -> str:
     if "groups" in meta:
         size = size_text(meta["target_words"], meta["target_docs"]).replace(")", " in all)")
         target = f"each of {counted(len(meta['groups']), 'group')} by {settings['by']}{size}"
-        reference = "the other groups" if meta["reference"] == THE_OTHERS else reference
+        if meta["reference"] == THE_OTHERS:
+            reference = "the other groups"
+        elif any(group["reference_docs"] != meta["reference_docs"] for group in meta["groups"]):
+            reference = f"{reference.removesuffix(')')} in all)"
     elif settings["by"]:
         reference += f", the two groups by {settings['by']}"
     return f"We identified key {kinds} by comparing {target} with {reference}"

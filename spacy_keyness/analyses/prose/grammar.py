@@ -1,14 +1,10 @@
 """Lists, counts and citations as running text."""
 
-import re
 from collections.abc import Iterable
 from hashlib import sha256
 
-from spacy_keyness.output.names import LONGEST_SETTING, public
+from spacy_keyness.output.names import LONGEST_SETTING, in_prose, public
 from spacy_keyness.output.phrasing import counted, size_text
-
-_CONDITION = re.compile(r"[^=<>]+[=<>]")
-"""How the name of a part of a corpus starts."""
 
 
 def joined(parts: Iterable[str], word: str = "and") -> str:
@@ -37,13 +33,12 @@ def quoted(text: str) -> str:
 
 def sized(name: str, words: int | None, documents: int | None) -> str:
     """A source with its size. One with a size and no documents is a list."""
-    kind = ""
-    if words is not None and documents is None:
-        # A mapping of counts has no name but "the counts".
-        kind = "" if name.startswith("the ") else "the frequency list "
-    elif _CONDITION.match(name):
-        kind = "the documents with "
-    return kind + public(name, LONGEST_SETTING) + size_text(words, documents)
+    name = public(name, LONGEST_SETTING)
+    if words is None or documents is not None:
+        name = in_prose(name)
+    elif not name.startswith("the "):  # A mapping of counts has no name but "the counts".
+        name = f"the frequency list {name}"
+    return name + size_text(words, documents)
 
 
 def cited(name: str, source: str | None) -> str:
