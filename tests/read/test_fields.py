@@ -367,6 +367,12 @@ def test_years_in_names(read, write, tmp_path, names, years):
     assert bool(found.choices) == (names == "1990 2020")
 
 
+def test_every_name_that_gave_a_year_is_counted(read, write, tmp_path):
+    for name in ("1960", "1961", "1961_h", "2008ltr", "2009-02-27", "notes"):
+        write(f"{name}.txt", "Words.")
+    assert read(tmp_path).choices == ["years from the names of 5 files"]
+
+
 @pytest.mark.parametrize(
     ("pattern", "name", "fields"),
     [

@@ -137,5 +137,5 @@ def _leading_dates(files: Sequence[File], log: Log) -> dict[str, Record]:
         whole |= others
         bare = sum(without_suffix(name).rpartition("/")[2] == others[name] for name in others)
         if bare > 1:  # These could still be numbers.
-            log.state("years from the names of {}", "--name-fields", bare, "file")
+            log.state("years from the names of {}", "--name-fields", len(whole), "file")
     return {name: {"date": date} for name, date in whole.items()}
