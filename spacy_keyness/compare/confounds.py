@@ -195,5 +195,6 @@ def _worded(finding: _Finding, fields: pl.DataFrame, sizes: Ints) -> str:
     return (
         f"The sides also differ in {field}: {field}={value} has {shares[0]} of the words of "
         f"{contrast.target.name} and {shares[1]} of {contrast.reference.name}. "
-        f"To compare like with like, try --within {option}."
+        f"If that is a separate influence, --within {option} holds it equal; if it is part of "
+        "what you compare, that would hide the difference."
     )

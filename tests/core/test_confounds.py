@@ -36,11 +36,12 @@ def dated(**counts):
     return [{"date": f"{row['y'][1:]}-05-01"} for row in having("y", **counts)]
 
 
-def test_sides_out_of_balance_are_told_to_compare_within():
+def test_sides_out_of_balance_are_told_when_to_compare_within():
     one, other = having("shop", x=70, y=20, z=10), having("shop", x=20, y=40, z=40)
     assert note_on(one, other) == (
         "The sides also differ in shop: shop=x has 70% of the words of A and 20% of B. "
-        "To compare like with like, try --within shop."
+        "If that is a separate influence, --within shop holds it equal; if it is part of "
+        "what you compare, that would hide the difference."
     )
     assert note_on(one, other, ["Shop"]) is None
 
