@@ -47,8 +47,13 @@ class OncePerOption(Helping):
         try:
             return super().parse_args(ctx, list(args))
         except typer.TyperException as error:
+            if (message := error.format_message()).startswith("Got unexpected extra argument"):
+                raise OptionError(
+                    f"{message}. Put a phrase, or anything else with a space in it, in quotes, "
+                    'as in "health care". For several files, name their folder.'
+                ) from None
             for flag in filter(args.__contains__, self.bare):
-                if error.format_message().startswith("Missing argument"):
+                if message.startswith("Missing argument"):
                     raise OptionError(
                         f"An argument is missing, and the word after {flag} is always its file. "
                         f"To give none, put {flag} last."

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from spacy_keyness.arrays import Mask
-from spacy_keyness.errors import InputError, OptionError, suggest
+from spacy_keyness.errors import InputError, KeynessError, OptionError, suggest
 from spacy_keyness.read.fields.date_columns import holds_dates, standard_dates, years_in
 from spacy_keyness.read.fields.dates import STANDARD_DATE, month_number
 from spacy_keyness.read.fields.numbers import Numbers, natural_keys, numbers_in
@@ -21,6 +22,9 @@ Conditions = str | Iterable[str] | Mapping[str, Any] | None
 
 _CONDITION = re.compile(r"\s*([^=!<>]+?)\s*(!=|<=|>=|==?|<|>)\s*([^=<>].*?)\s*", re.DOTALL)
 _LISTED_VALUE = re.compile(r',\s*(?:"((?:[^"]|"")+)"\s*(?=,|$)|([^,]*))')
+_END = r"(\d{4}(?:-\d\d){1,2}|-?\d+(?:\.\d+)?s?)"
+_RANGE = re.compile(rf"{_END} ?(?:[-–—:]|\.{{2,3}}|to) ?{_END}")
+_REPEAT = "Repeat --where (or --against)"
 _LIKELY_ENDS = 5_000
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -120,6 +124,8 @@ def matching(fields: pl.DataFrame, conditions: Iterable[Condition]) -> Mask:
     chosen = np.ones(len(fields), np.bool_)
     # Orderings come last, so that != can take out a value that has no place in the order.
     for condition in sorted(conditions, key=lambda condition: condition.relation in _ORDERINGS):
+        if condition.relation in _ORDERINGS:  # Any value has a place in the order of names.
+            _refuse_joined(fields, condition)
         is_year = all(re.fullmatch(r"\d{4}(?:, ?\d{4})*", value) for value in condition.values)
         column = settled_column(fields, condition.field, 4 if is_year else 10)
         if condition.relation in _ORDERINGS:
@@ -128,10 +134,40 @@ def matching(fields: pl.DataFrame, conditions: Iterable[Condition]) -> Mask:
             chosen &= met.fill_null(False).to_numpy()
         else:
             equal = np.zeros(len(fields), np.bool_)
-            for value in condition.values:
-                equal |= _equal_to_any(fields, column, value)
+            try:
+                for value in condition.values:
+                    equal |= _equal_to_any(fields, column, value)
+            except KeynessError:  # Only now, since a real value may look like either.
+                _refuse_joined(fields, condition)
+                _refuse_range(fields, condition)
+                raise
             chosen &= equal if condition.relation == "=" else ~equal
     return chosen
+
+
+def _refuse_joined(fields: pl.DataFrame, condition: Condition) -> None:
+    names = "|".join(map(re.escape, choosable(fields)))
+    if re.search(rf"(?i)(?<!\w)(?:{names})\s*!?[=<>]", ",".join(condition.values)):
+        raise OptionError(
+            f"{str(condition)!r} is more than one condition. {_REPEAT} for each, and all must "
+            "hold. For any of several values, write FIELD=A,B."
+        ) from None
+
+
+def _refuse_range(fields: pl.DataFrame, condition: Condition) -> None:
+    """If the value is two ends with some documents between them."""
+    name, value = condition.field, ",".join(condition.values)
+    if STANDARD_DATE.match(value) or not (found := _RANGE.fullmatch(value)):
+        return
+    ends = Condition(name, ">=", (found[1],)), Condition(name, "<=", (found[2],))
+    is_range = False
+    with suppress(KeynessError):
+        is_range = bool(matching(fields, ends).any())
+    if is_range:
+        raise OptionError(
+            f'A condition takes no range such as {value}. {_REPEAT} for its ends: "{ends[0]}" '
+            f'and "{ends[1]}".'
+        ) from None
 
 
 def _equal_to_any(fields: pl.DataFrame, column: pl.Series, listed: str) -> Mask:

@@ -70,6 +70,7 @@ def test_rows_that_are_not_significant_are_set_apart(keyness, speeches):
         (["{speeches}", "-o", "out.doc"], 2, ".xlsx"),
         (["{speeches}", "--model", "xx_ent_wiki_sm"], 1, "keyness install-model xx_ent_wiki_sm"),
         ([], 2, "target"),
+        (["{speeches}", "my", "texts"], 2, "with a space in it, in quotes"),
     ],
 )
 def test_bad_input_gets_one_line(keyness, speeches, tmp_path, arguments, status, phrase):

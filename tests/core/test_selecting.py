@@ -48,11 +48,28 @@ def test_conditions(corpus, conditions, ids):
         ("who", "FIELD=VALUE"),
         ("date>9/15/2008", "YYYY-MM-DD"),
         ("age>old", "holds numbers"),
+        ("age=10-80", 'Repeat --where .* "age>=10" and "age<=80"'),
+        ("year=2007 to 2008", '"year>=2007" and "year<=2008"'),
+        ("date=2008-09..2008-10", '"date>=2008-09" and "date<=2008-10"'),
+        ("month=2008-11", "No document has"),
+        ("who=1-5", "No document has"),
+        ("age<=80 and who=McCain", "more than one condition. Repeat --where"),
+        ("who=McCain,Age>9", "more than one condition"),
+        ("who>A & age=9", "more than one condition"),
+        ("9<age<100", "more than one condition"),
     ],
 )
 def test_a_wrong_condition_names_the_remedy(corpus, condition, message):
     with pytest.raises(sk.KeynessError, match=message):
         corpus.where(condition)
+
+
+def test_a_value_may_look_like_a_range_or_a_condition():
+    fields = [{"age": "18-24", "url": "a?age=1"}, {"age": "25-34", "url": "b"}]
+    corpus = sk.Corpus.from_docs(random_docs(0, count=2), fields)
+    assert len(corpus.where("age=18-24", "url=*age=1")) == 1
+    with pytest.raises(sk.InputError, match="Did you mean '18-24'"):
+        corpus.where("age=18-25")
 
 
 def test_a_value_spelled_in_several_ways_is_one_value():
