@@ -58,13 +58,16 @@ class MissingModelError(InputError):
         )
 
 
-def suggest(value: str, choices: Iterable[str]) -> str:
-    """The remedy for an unknown value: its nearest neighbour, and what there is to choose."""
+def suggest(value: str, choices: Iterable[str], likely: Iterable[str] = ()) -> str:
+    """The remedy for an unknown value: its nearest neighbour, and what there is to choose.
+
+    If some choices are `likely`, the neighbour is one of those.
+    """
     known = list(choices)
     shown = ", ".join(known[:_MOST_CHOICES_SHOWN])
     if len(known) > _MOST_CHOICES_SHOWN:
         shown += f" and {len(known) - _MOST_CHOICES_SHOWN:,} more"
-    nearest = get_close_matches(value, known, n=1)
+    nearest = get_close_matches(value, list(likely) or known, n=1)
     guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
     return f"{guess}Choose from: {shown}."
 

@@ -149,6 +149,12 @@ def test_two_columns_that_could_be_the_text(read, write):
         read(path, text_column="con")
 
 
+def test_a_mistyped_text_column_is_taken_for_a_column_of_text(read, write):
+    path = write("a.csv", "ReviewID,ReviewBody\nR1,it costs too much\n")
+    with pytest.raises(InputError, match="Did you mean 'reviewbody'"):
+        read(path, text_column="Review")
+
+
 def test_rows_with_no_text_and_repeated_ids_are_noted(read, write):
     found = read(write("a.csv", "id,text\n7,one\n8,\n7,two\n"))
     assert found.ids == ["7", "7~2"]

@@ -55,6 +55,10 @@ def text_candidates(table: RecordTable) -> list[str]:
     return found or [n for n in worded if columns[n].is_prose or n in named or len(columns) == 1]
 
 
+def prose_columns(table: RecordTable) -> list[str]:
+    return [name for name, column in _measured(table).items() if column.is_prose]
+
+
 def no_one_column(table: RecordTable, candidates: list[str]) -> InputError:
     if candidates:
         return InputError(

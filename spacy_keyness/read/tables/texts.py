@@ -11,7 +11,7 @@ from spacy_keyness.read.log import Log, NotDocumentsError, one_line
 from spacy_keyness.read.options import each_of
 from spacy_keyness.read.reading import Reading
 from spacy_keyness.read.tables.cells import TEXT_NAME, is_missing
-from spacy_keyness.read.tables.columns import no_one_column, text_candidates
+from spacy_keyness.read.tables.columns import no_one_column, prose_columns, text_candidates
 from spacy_keyness.read.tables.exports import WEB_OF_SCIENCE_TAGS, Bibliography, find_bibliography
 from spacy_keyness.read.tables.records import Records, RecordTable, columns_of
 from spacy_keyness.read.types import TextDocument
@@ -126,7 +126,7 @@ def _text_columns(
 def _column_named(table: RecordTable, wanted: str) -> str:
     name = field_name(wanted)
     if not any(name in record for record in table.look_ahead()):
-        remedy = one_line(suggest(name, columns_of(table.sample())))
+        remedy = one_line(suggest(name, columns_of(table.sample()), prose_columns(table)))
         raise InputError(f"{table.label} has no column {wanted!r} for --text-column. {remedy}")
     return name
 
