@@ -10,7 +10,7 @@ from spacy_keyness.arrays import Ints, Mask
 from spacy_keyness.corpus.corpus import Corpus
 from spacy_keyness.corpus.select import dates_of
 from spacy_keyness.errors import InputError
-from spacy_keyness.read.fields.date_columns import DATE_NAME, holds_dates, standard_dates, years_in
+from spacy_keyness.read.fields.date_columns import dated_fields, years_in
 from spacy_keyness.read.log import one_line
 
 Period = Literal["day", "week", "month", "year", "decade"]
@@ -82,13 +82,7 @@ def _timeline(period: str, numbers: pl.DataFrame) -> Timeline:
 
 
 def _remedy(fields: pl.DataFrame) -> str:
-    names = [
-        column.name
-        for column in fields.drop("id", "file", strict=False)
-        if holds_dates(column, numbers_too=bool(DATE_NAME.fullmatch(column.name)))
-        and standard_dates(column.drop_nulls().head(1_000)).count()
-    ]
-    if names:
+    if names := dated_fields(fields):
         return one_line(f"Name the field that has it with --date-column: {', '.join(names)}.")
     return (
         "Name the field that has it with --date-column, take it from the files' names with "

@@ -338,6 +338,22 @@ def test_the_date_column_is_named():
         corpus_of(table(who=["Ann"]), date_column="who")
 
 
+@pytest.mark.parametrize(
+    ("values", "order"), [(["23-Nov", "5-Mar"], "ymd"), (["Nov-23", "Mar-05"], "dmy")]
+)
+def test_excels_short_months_are_read_in_the_order_that_the_error_names(values, order):
+    frame = table(flown=values, sent=["2024-01-01"] * 2)
+    with pytest.raises(sk.InputError, match=rf"2023-11\. .* --date-order {order}\. .*: sent\."):
+        corpus_of(frame, date_column="flown")
+    for corpus in (
+        corpus_of(frame, date_column="flown", date_order=order),
+        sk.Corpus.read(corpus_of(frame), date_column="flown", date_order=order),
+    ):
+        assert corpus.fields["date"].to_list() == ["2023-11", "2005-03"]
+    with pytest.raises(sk.InputError, match="could be a day with no year"):
+        corpus_of(frame, date_column="flown", date_order="mdy")
+
+
 def test_the_date_column_may_be_in_the_metadata_or_be_the_folder(read, write, tmp_path):
     write("1990/1999.txt", "Words.")
     write("metadata.csv", "file,held\n1999.txt,25 Sept 2008\n")

@@ -38,7 +38,7 @@ class DateReader:
 
     def read(self, value: str, place: str = "") -> set[str]:
         """What the value may be: no date, one, or several if nothing settles the order."""
-        dates = readings(value, self.latest, self._given == "ymd")
+        dates = readings(value, self.latest, self._given)
         if not dates or "" in dates or self.order is None:
             return set(dates.values())
         if self.order in dates:
@@ -57,7 +57,7 @@ class DateReader:
         shown: set[str] = set()
         possible = {"dmy", "mdy", "ymd"}
         for value in self._every_value():
-            orders = readings(value, self.latest, self._given == "ymd").keys() - {""}
+            orders = readings(value, self.latest, self._given).keys() - {""}
             possible &= orders or possible
             shown |= orders if len(orders) == 1 else set()
             if not possible or (shown and self._is_stream):
@@ -110,6 +110,16 @@ def holds_dates(column: pl.Series, *, numbers_too: bool = False) -> bool:
     if not numbers_too:
         is_date &= ~sample.str.contains(r"^-?\d+([.,]\d+)?$")
     return 2 * int(is_date.sum()) > len(sample)
+
+
+def dated_fields(fields: pl.DataFrame) -> list[str]:
+    """Those that `--date-column` could name."""
+    return [
+        column.name
+        for column in fields.drop("id", "file", strict=False)
+        if holds_dates(column, numbers_too=bool(DATE_NAME.fullmatch(column.name)))
+        and standard_dates(column.drop_nulls().head(1_000)).count()
+    ]
 
 
 def years_in(column: pl.Series) -> pl.Series:

@@ -42,6 +42,11 @@ _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _ISSUE = re.compile(r"(?i:spring|summer|autumn|fall|winter),? (\d{4})")
 _WORDED_ORDERS = re.compile(r"dMY|Md[dx]?Y|YMd?|MY|^[^Y]*?(dMd|Mdd)[^Yd]*$")
 """Of a month's name, a year, a short number and any other word."""
+_SHORT_MONTHS = {
+    "ymd": re.compile(r"(?P<year>\d\d?)[-/ ](?P<month>[^\W\d_]+\.?)"),
+    "dmy": re.compile(r"(?P<month>[^\W\d_]+\.?)[-/ ](?P<year>\d\d?)"),
+}
+"""Excel's 23-Nov and Nov-23, by the order in which the number can only be a year."""
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 _LONGEST = 120
 
@@ -52,12 +57,15 @@ def latest_date() -> str:
 
 
 @lru_cache(maxsize=4_096)
-def readings(value: str, latest: str, year_first: bool = False) -> Mapping[str, str]:
+def readings(value: str, latest: str, given: str | None = None) -> Mapping[str, str]:
     """The value's date in each order of day, month and year that makes one, future or not.
 
     The order is "" where the spelling leaves no choice, and two digits are a year up to `latest`.
+    Some spellings are read only in an order that is `given`.
     """
     value = value[:_LONGEST].strip()
+    if given and (month := short_month(value, latest, given)):
+        return {"": month}
     bare = _BEFORE_A_DATE.sub("", value, count=1)
     if not (numeric := NUMERIC.match(bare)):
         # A weekday may come before a whole date, but "Room 2008" is none.
@@ -67,13 +75,21 @@ def readings(value: str, latest: str, year_first: bool = False) -> Mapping[str, 
     first, mark, second, last = numeric.groups()
     orders = {"dmy": (last, second, first), "mdy": (last, first, second)}
     # 24-01-15 could as well start with its year.
-    if len(first) == len(last) == 2 and (year_first or mark == "-" or int(first) > 31):
+    if len(first) == len(last) == 2 and (given == "ymd" or mark == "-" or int(first) > 31):
         orders["ymd"] = first, second, last
     return {
         order: date
         for order, (year, month, day) in orders.items()
         if (date := _in_its_century(year, int(month), int(day), latest))
     }
+
+
+def short_month(value: str, latest: str, order: str) -> str | None:
+    """Of a month's name and a short number, if in that order the number is a year."""
+    found = order in _SHORT_MONTHS and _SHORT_MONTHS[order].fullmatch(value)
+    if not (found and (month := month_number(found["month"]))):
+        return None
+    return _in_its_century(found["year"].zfill(2), month, 0, latest, coarse=True)
 
 
 def date_from_parts(year: str, month: str, day: str) -> str | None:

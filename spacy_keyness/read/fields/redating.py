@@ -3,8 +3,8 @@
 import polars as pl
 
 from spacy_keyness.errors import InputError, suggest
-from spacy_keyness.read.fields.date_columns import holds_dates, standard_dates
-from spacy_keyness.read.fields.dates import STANDARD_DATE
+from spacy_keyness.read.fields.date_columns import dated_fields, holds_dates, standard_dates
+from spacy_keyness.read.fields.dates import STANDARD_DATE, latest_date, short_month
 from spacy_keyness.read.fields.maker import FieldMaker
 from spacy_keyness.read.fields.values import DATE_FIELDS, field_name
 from spacy_keyness.read.log import Log, one_line, quoted
@@ -14,15 +14,28 @@ from spacy_keyness.read.options import ReadOptions
 def check_date_column(fields: pl.DataFrame, name: str) -> None:
     """Refuse a `--date-column` that has dated none of these documents."""
     if (column := field_name(name)) not in fields:
-        remedy = one_line(suggest(column, fields.columns))
+        remedy = one_line(suggest(column, fields.columns, dated_fields(fields)))
         raise InputError(f"No document has the field {name!r} for --date-column. {remedy}")
     if "date" not in fields or not (
         standard_dates(fields["date"]).count() or holds_dates(fields["date"])
     ):
-        raise InputError(
-            f"The field {column} has no dates, but values such as "
-            f"{quoted(fields[column].drop_nulls()[0])}. Name another for --date-column."
-        )
+        raise _no_dates(fields, column)
+
+
+def _no_dates(fields: pl.DataFrame, column: str) -> InputError:
+    value = fields[column].drop_nulls()[0]
+    others = ", ".join(name for name in dated_fields(fields) if name not in DATE_FIELDS)
+    another = one_line(f"another for --date-column{f': {others}' * bool(others)}.")
+    for order in ("ymd", "dmy"):
+        if month := short_month(value, latest_date(), order):
+            return InputError(
+                f"In the field {column}, {quoted(value)} could be a day with no year, or the "
+                f"month {month}. If it is that month, add --date-order {order}. Otherwise name "
+                f"{another}"
+            )
+    return InputError(
+        f"The field {column} has no dates, but values such as {quoted(value)}. Name {another}"
+    )
 
 
 def redated(fields: pl.DataFrame, options: ReadOptions, log: Log) -> pl.DataFrame:
