@@ -179,6 +179,25 @@ def test_a_longer_column_is_not_the_text_for_that(read, write, header, column):
             read(path)
 
 
+@pytest.mark.parametrize(
+    ("header", "column"),
+    [
+        ("ReviewHeader,ReviewBody", "ReviewBody"),
+        ("summary,reviewText", "reviewText"),
+        ("WhatWentWell,OtherComments", None),
+        ("AnswerText,CommentText", None),
+        ("Finding,Context", None),
+    ],
+)
+def test_a_texts_name_may_be_two_words_run_together(read, write, header, column):
+    path = write("a.csv", f"{header}\n{NEVER},{BREAD * 20}\n")
+    if column:
+        assert read(path).choices == [f"text from the column {column}"]
+    else:
+        with pytest.raises(InputError, match="--text-column"):
+            read(path)
+
+
 def test_the_texts_column_is_judged_by_all_rows(read, write):
     rows = [
         ["id", "good", "bad"],

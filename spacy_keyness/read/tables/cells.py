@@ -14,7 +14,8 @@ _TEXT = (
     "text[eo]?|tekst|body|contents?|speech|transcript|message|tweet|review|comment"
     "|abstract|article|document|sentence|paragraph|response|answer|post"
 )
-TEXT_NAME = re.compile(rf"(?:.*[ _.])?(?:{_TEXT})s?(?:_\d+)?")
+TEXT_NAME = re.compile(rf"(?:.*[ _.])?(?:{_TEXT}){{1,2}}s?(?:_\d+)?")
+"""Two such words may run together, as in ReviewBody."""
 USUAL_NAME = re.compile(
     rf"(?:{_TEXT})s?|(?:respon(?:se|dent)|.*[ _])?id"
     r"|file|filename|name|title|headline|author|speaker|label|date|year|timestamp"
