@@ -123,6 +123,11 @@ def test_a_table_states_each_choice_that_changed_its_counts(fables, options, sai
     assert said in chosen and said not in plain
 
 
+def test_a_whole_series_is_not_called_the_top(keyness, speeches, tmp_path):
+    path = tmp_path / "t.md"
+    assert f"Wrote {path}." in keyness("trend", speeches, "tax", "--period=year", "-o", path).err
+
+
 def test_a_table_has_the_rows_of_the_screen(keyness, tmp_path, monkeypatch):
     path = tmp_path / "t.docx"
     assert "the top 20" in keyness("freq", FABLES, "--terms=ngrams", "-o", path).err

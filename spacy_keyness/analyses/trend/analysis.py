@@ -157,7 +157,7 @@ def trend(options: TrendOptions) -> Result[TrendMeta]:
             ungrouped=ungrouped,
             **tested,
             **themes_meta(finder),
-            **run.corpus_meta(finder, term=typed),
+            **run.corpus_meta(finder, term=typed, top=0 if typed else options.top),
         )
         return Result(table, meta, __package__)
 
