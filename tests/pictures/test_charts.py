@@ -7,12 +7,14 @@ from xml.etree import ElementTree
 
 import altair as alt
 import numpy as np
+import polars as pl
 import pytest
 import vl_convert
 
 import spacy_keyness as sk
+from spacy_keyness.output.charts.bars import bar_panel, bar_rows
 from spacy_keyness.output.charts.placing import place_labels
-from spacy_keyness.output.charts.style import FONT_SIZE, text_width
+from spacy_keyness.output.charts.style import FONT_SIZE, data, text_width
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -29,6 +31,16 @@ def texts(svg):
 def marks(svg, kind):
     groups = (g for g in svg.iter(f"{SVG}g") if f"mark-{kind} role-mark" in g.get("class", ""))
     return [mark for group in groups for mark in group]
+
+
+@pytest.mark.parametrize("width", [150, 340])
+@pytest.mark.parametrize("ends", [(-843, 426), (-3, 190), (-0.9, 0.2), (-21, 33)])
+def test_bars_have_a_scale_on_both_sides_of_zero(ends, width):
+    rows = bar_rows(pl.Series(["a", "b"]), pl.Series(ends), "key")
+    svg = drawn(bar_panel(data(rows), "score", {"key": "black"}, width))
+    (labels,) = (g for g in svg.iter(f"{SVG}g") if "role-axis-label" in g.get("class", ""))
+    ticks = [float(it.text.replace("−", "-")) for it in labels if it.get("opacity") != "0"]
+    assert min(ticks) < 0 < max(ticks)
 
 
 def test_bars_show_both_ends_and_set_apart_what_is_not_significant(parties):

@@ -65,9 +65,11 @@ def bar_panel(
     legend: bool = True,
 ) -> Chart:
     """Each name stands across the zero line from its bar, so names never collide."""
-    scale = alt.Scale(zero=True, nice=False, domain=domain or alt.Undefined)
+    ticks = max(width // 70, 3)
+    # The axis ends at a tick, so that the shorter side has a scale too.
+    scale = alt.Scale(zero=True, nice=ticks, domain=domain or alt.Undefined)
     base = alt.Chart(source).encode(y=alt.Y("row:O", axis=None))
-    end = alt.X("value:Q", scale=scale, axis=axis(title, tickCount=max(width // 70, 3), grid=False))
+    end = alt.X("value:Q", scale=scale, axis=axis(title, tickCount=ticks, grid=False))
     bars = base.mark_bar(height=ROW_HEIGHT - 4).encode(
         x=end, color=colour(key, shown=legend), tooltip=["name:N", "value:Q"]
     )
