@@ -85,6 +85,31 @@ def test_sound_text_is_not_mended(text):
     assert mend_mojibake(text) == text
 
 
+def test_punctuation_taken_for_mac_roman_is_mended_beside_real_letters(read, write):
+    text = "It’s “float” – we don’t own O’Neil’s “$5 bets,” 1965–2001 — or the owners’ cash."
+    garbled = text.encode("cp1252").decode("mac_roman")
+    for sound in ("", " Martínez saw “El Niño”.", " Aquí el país envía allí a García y María sí."):
+        mended = mend_mojibake(garbled + sound)
+        assert mended.startswith("It") and "“float” – " in mended and mended.endswith(sound)
+    found = read(write("a.txt", garbled))
+    assert (found.texts, found.choices) == ([text], ["garbled characters mended in 1 document"])
+
+
+def test_letters_that_could_be_such_punctuation_stay_in_their_languages():
+    texts = [
+        "El país de París, así: la letra ñ, 3 ó 4 maravedís.",
+        "Ó pá, o país saiu daí, e o Luís ó menos.",
+        "Il connaît l'île, ci-gît le maître.",
+        "Tháinig sí ó Éirinn arís, Ní Bhriain, ó thuaidh.",
+        "Sì, così lunedì i principî e gli studî, varî.",
+        "Tha an ìre ìosal anns an tìr.",
+        "Voi hotărî și coborî în oraș.",
+        "Al è lât a durmî su la ìsule, cussì e chì, par finî.",
+    ]
+    for text in (*texts, " ".join(texts)):
+        assert mend_mojibake(text) == text
+
+
 def test_a_typesetters_hyphens_go_and_a_compounds_stay():
     text = "Govern-\nment and its well-known har-\n  bour are well-\nknown to low-\nand high-paid"
     joined, count = join_broken_words(text, None)

@@ -1,4 +1,7 @@
-"""UTF-8 that some program took for Windows-1252, Mac Roman or Windows-1251, and saved so."""
+"""UTF-8 that some program took for Windows-1252, Mac Roman or Windows-1251, and saved so.
+
+Also Windows-1252 punctuation taken for Mac Roman, as from a PDF's font that names no encoding.
+"""
 
 import re
 from collections.abc import Iterator
@@ -34,11 +37,39 @@ def _saved_on_a_mac(mark: str) -> Iterator[str]:
 _PUNCTUATION = {garbled: mark for mark in "‘’“”–—…•" for garbled in _saved_on_a_mac(mark)}
 _FROM_A_MAC = re.compile("(?:â€|[‰\x89]Û|äó)[^\x00-\x7f]")
 
+_ALONE = r"(?<![^\W\d].)(?![^\W\d])"
+_MARKS_AS_LETTERS = {
+    "ì": ("“", r"(?<!\w.)(?=[\w$])"),
+    "î": ("”", r"(?<=\S.)(?!\w)"),
+    "í": ("’", r"(?<=[\w.].)(?=(?:[stdm]|re|ve|ll)\b|[A-Z])|(?<=s.)(?!\w)"),
+    "ñ": ("–", _ALONE),
+    "ó": ("—", _ALONE),
+}
+"""What each letter may stand for, and what is around it where it does."""
+
 
 def mend_mojibake(text: str) -> str:
-    """Word by word, since a text is often garbled only in part."""
     if text.isascii() or not _may_be_garbled(text):
         return text
+    return _with_its_punctuation(_as_utf8(text))
+
+
+def _with_its_punctuation(text: str) -> str:
+    """Any of these letters may be real, so the whole text decides: first by its quotations."""
+    if not ("î" in text and "ì" in text):
+        return text
+    mended = text
+    for letter, (mark, around) in _MARKS_AS_LETTERS.items():
+        changed, count = re.subn(f"{letter}(?:{around})", mark, mended)
+        if 2 * count > mended.count(letter):
+            mended = changed
+        elif mark in "“”":
+            return text
+    return mended
+
+
+def _as_utf8(text: str) -> str:
+    """Word by word, since a text is often garbled only in part."""
     if "â€" in text or "Û" in text or "äó" in text:
         text = _FROM_A_MAC.sub(lambda found: _PUNCTUATION.get(found[0], found[0]), text)
     pieces, done = [], 0
