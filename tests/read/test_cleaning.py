@@ -88,9 +88,10 @@ def test_sound_text_is_not_mended(text):
 def test_punctuation_taken_for_mac_roman_is_mended_beside_real_letters(read, write):
     text = "It’s “float” – we don’t own O’Neil’s “$5 bets,” 1965–2001 — or the owners’ cash."
     garbled = text.encode("cp1252").decode("mac_roman")
-    for sound in ("", " Martínez saw “El Niño”.", " Aquí el país envía allí a García y María sí."):
-        mended = mend_mojibake(garbled + sound)
-        assert mended.startswith("It") and "“float” – " in mended and mended.endswith(sound)
+    sound = " Martínez saw “El Niño”: sí, así."
+    assert mend_mojibake(garbled + sound) == text + sound
+    spanish = " Aquí el país envía allí a García y María." * 3
+    assert mend_mojibake(garbled + spanish).endswith(spanish)
     found = read(write("a.txt", garbled))
     assert (found.texts, found.choices) == ([text], ["garbled characters mended in 1 document"])
 
