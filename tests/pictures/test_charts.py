@@ -39,7 +39,8 @@ def test_bars_have_a_scale_on_both_sides_of_zero(ends, width):
     rows = bar_rows(pl.Series(["a", "b"]), pl.Series(ends), "key")
     svg = drawn(bar_panel(data(rows), "score", {"key": "black"}, width))
     (labels,) = (g for g in svg.iter(f"{SVG}g") if "role-axis-label" in g.get("class", ""))
-    ticks = [float(it.text.replace("−", "-")) for it in labels if it.get("opacity") != "0"]
+    shown = [it.text for it in labels if it.get("opacity") != "0"]
+    ticks = [float(text.replace("−", "-").replace(",", "")) for text in shown]
     assert min(ticks) < 0 < max(ticks)
 
 
