@@ -67,7 +67,7 @@ def preparation(meta: About, opening: str) -> Iterator[str]:
     yield from map(Choice, _chosen(meta))
     yield from map(Choice, _reading(settings))
     if choices := meta.get("reading"):
-        yield Choice(f"The input was read as follows: {'. '.join(choices)}.")
+        yield Choice(f"The input was read as follows: {'; '.join(choices)}.")
     yield from _tagging(meta)
     if trees := meta["pipeline"].get("trees"):
         makers = {"parser": "from the pipeline's parser", "input": "with the texts"}
