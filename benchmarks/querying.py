@@ -106,6 +106,17 @@ def report(bench):
     bench.row("Report from raw text", *cells, f"{ratio:.1f}", goal="at least 10", met=ratio >= 10)
 
 
+def many(bench):
+    """Many groups and many periods on a saved corpus of 2M, whole process."""
+    corpus = bench.indexed("2M")
+    made = keyness("report", corpus, "--by", "president", "-o", bench.work / "report.html")
+    took = f"{made.seconds:.1f} s"
+    bench.row("report --by president", took, goal="under 10 s", met=made.seconds < 10)
+    for period in ("year", "day"):
+        run = keyness("trend", corpus, "--period", period, "--format", "csv")
+        bench.row(f"trend --period {period}", f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB")
+
+
 def _seconds_until_usable(page):
     with chromium() as browser:
         tab = browser.new_context(offline=True).new_page()

@@ -35,7 +35,7 @@ SECTIONS = {
         *(starting.release, starting.quanteda),
         *(docs.load, docs.zones),
         *(parsing.trees, parsing.parse, parsing.load_parser, parsing.book, parsing.sketch),
-        *(querying.conc, querying.features, querying.report, cql.cql),
+        *(querying.conc, querying.features, querying.report, querying.many, cql.cql),
         *(evidence.copies, evidence.groups, page.page),
         *(scale.indexing, scale.large, scale.cluster),
     )
