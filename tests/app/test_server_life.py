@@ -45,7 +45,9 @@ def test_dropped_files_are_previewed_tagged_and_removed(served):
     assert served.get(f"{corpus}/kwic", o={"term": "fox"}).json["total"] == 2
     for each in (table, corpus):
         served.ask("DELETE", each)
-        assert served.get(each).status == 404 and not list(served.data.rglob(each[-16:]))
+        assert served.get(each).status == 404
+        # Not rglob, which fails if the cancelled job's draft goes while it looks.
+        assert all(each[-16:] not in folders + names for _, folders, names in os.walk(served.data))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="signals and modes are Unix's")
