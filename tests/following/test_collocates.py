@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 import statistics
@@ -113,6 +114,18 @@ def test_many_terms_get_the_collocates_that_each_gets_alone(made_up):
     for index, term in enumerate(terms):
         own = rows.filter(index=index).drop("index")
         assert len(own) and own.equals(sk.collocates(corpus, term, top=4).table)
+
+
+def test_terms_times_tokens_may_pass_32_bits():
+    words = ["".join(letters) for letters in itertools.product("bcdfghkl", repeat=4)]
+    pairs = [(f"x{word}", f"z{word}") for word in words]
+    texts = [f"{first} {second}\n\n" * 5 for first, second in pairs] + ["filler " * 600_000]
+    finder = TermFinder(sk.Corpus.from_texts(texts, tags=False), TermOptions(), Notes())
+    assert len(pairs) * finder.corpus.words > 2**31 and len(finder.corpus.store.shards) == 1
+    terms, partners = zip(*pairs, strict=True)
+    search = tables_of(finder)["words"].search(finder.lexicon.numbers(pl.Series(terms))[None])
+    rows = top_collocates(finder, search, len(terms), NeighbourOptions(), 5)
+    assert rows.select("term", "count").rows() == [(partner, 5) for partner in partners]
 
 
 @pytest.mark.parametrize(

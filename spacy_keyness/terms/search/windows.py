@@ -148,7 +148,7 @@ def _nodes(hits: Hits, tokens: int) -> Hits:
     """The hits term by term, with those that overlap made one."""
     if hits.terms.any():
         hits = hits.take(group_rows([hits.terms])[1])
-    shift = hits.terms * tokens
+    shift = hits.terms.astype(np.int64) * tokens
     reach = np.maximum.accumulate(hits.lasts + shift)
     is_apart = (hits.firsts + shift)[1:] > reach[:-1]
     if is_apart.all():
