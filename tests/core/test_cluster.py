@@ -58,6 +58,18 @@ def test_every_analysis_counts_on_the_cluster(client, sotu, analysis, arguments)
     assert_frame_equal(remote.table, function(corpus, *arguments).table, check_exact=True)
 
 
+def test_copies_and_trees_are_the_local_ones(client, speeches):
+    texts = [path.read_text("utf-8")[:15_000] for path in sorted(speeches.glob("*/*.txt"))[::3]]
+    target, reference = texts[:5] + texts[:2], texts[5:]
+    options = {"terms": "relations", "top": 0, "cache": False}
+    remote = sk.keywords(target, reference, **options, scheduler=client)
+    local = sk.keywords(target, reference, **options)
+    assert len(local.table) > 10
+    assert "--dedupe leaves them out" in " ".join(str(local).split())
+    assert str(remote) == str(local)
+    assert_frame_equal(remote.table, local.table, check_exact=True)
+
+
 def test_an_unreachable_scheduler_is_one_clear_error(keyness, speeches, monkeypatch):
     monkeypatch.setattr(running, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
