@@ -96,7 +96,7 @@ class Question:
                 "group": str() | None as group,
                 "index": 0 | 1 as at,
             }:
-                side = cls.of(shelf, of, "keywords", checked("keywords", o)), group, int(at)
+                side = cls.of(shelf, of, "keywords", o), group, int(at)
             case _:
                 raise Refusal("This side cannot be read. Choose it again from the comparison.")
         given = checked(analysis, options)

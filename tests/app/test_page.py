@@ -8,6 +8,7 @@ from itertools import combinations
 import polars as pl
 import pytest
 from browsing import DROP, visiting
+from serving import Served
 
 import spacy_keyness as sk
 from spacy_keyness.corpus.select import matching, parse_conditions
@@ -142,6 +143,30 @@ def test_collocates_are_the_librarys_and_lead_to_their_lines(visit, served, sotu
     assert visit.texts("td:nth-child(3)")[:3] == [f"{count:,}" for count in rows["count"]]
     visit.follow(visit.text("td a"))
     assert hits_shown(visit) == rows["count"][0]
+
+
+def test_a_sketchs_rows_lead_to_the_lines_of_their_own_side(browser, tmp_path):
+    # Shop, year, and how often the price is raised and cut.
+    plan = [("a", 2001, 8, 1), ("a", 2002, 4, 2), ("b", 2001, 16, 4), ("b", 2002, 1, 32)]
+    frame = pl.DataFrame(
+        {"shop": shop, "year": year, "text": "We raised the price. " * up + "I cut the price. " * n}
+        for shop, year, up, n in plan
+    )
+    sk.Corpus.from_frame(frame, text_column="text", parse=True).save(tmp_path / "shops.keyness")
+    cases = [
+        ({"where": "shop=a", "against": "year=2002"}, 8 + 4, 32),
+        ({"against": "year=2002"}, 8 + 16, 2 + 32),
+        ({"along": "year", "within": "shop"}, 8 + 16, 2 + 32),
+    ]
+    with (
+        Served(tmp_path / "data", tmp_path / "shops.keyness") as served,
+        visiting(browser, served.url) as visit,
+    ):
+        for sides, raised, cut in cases:
+            for verb, count in (("raise", raised), ("cut", cut)):
+                visit.open(served.start, "sketch", term="price", **sides)
+                visit.follow(verb)
+                assert hits_shown(visit) == count
 
 
 def test_lines_are_searched_paged_and_read_by_keyboard(visit, served, sotu):

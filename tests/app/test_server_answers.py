@@ -77,6 +77,17 @@ def test_a_sides_lines_agree_with_its_row(served, sotu, options, is_plain):
         assert lines.json["total"] == count
 
 
+def test_a_side_can_be_compared_in_its_turn(served, sotu):
+    def rest(of, **more):
+        whence = {"of": served.start.rpartition("/")[2], "group": None, "index": 1}
+        return {"side": whence | {"o": {"where": of, **more}}}
+
+    side = rest("year<2005", **rest("party=Democratic"))
+    lines = served.get(f"{served.start}/kwic", o=side | {"term": "tax"})
+    chosen = sotu.where("party=Republican", "year>=2005")
+    assert lines.json["total"] == len(sk.kwic(chosen, "tax", top=0).table)
+
+
 def test_questions_at_once_get_what_they_get_alone(sotu):
     asked = [
         lambda corpus: sk.kwic(corpus, "tax", sort="right", hyphens="keep"),

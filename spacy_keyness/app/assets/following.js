@@ -9,8 +9,12 @@ function sideOfRow(here, { group }, { groups = [] }) {
   if (group == null || o.other) return [id, o];
   if (o.by) return [id, narrowed(o, condition(o.by, "=", [group]))];
   if (side) return [side.corpus, { ...without(o, TEXT_CHOICES), ...picked(side.o, TEXT_CHOICES) }];
-  if (o.along) return [id, group.startsWith(o.along) ? narrowed(o, group) : o];
-  return group === groups[0].group ? [id, o] : [o.reference ?? id, { ...o, where: o.against }];
+  if (o.along && group.startsWith(o.along)) return [id, narrowed(o, group)];
+  const index = Number(group !== groups[0].group);
+  const isPlain = o.reference || (!o.along && (index ? !o.where : o.where));
+  if (isPlain) return index ? [o.reference ?? id, { ...o, where: o.against }] : [id, o];
+  // No conditions describe what the other side leaves.
+  return [id, { ...without(o, TEXT_CHOICES), side: { of: id, o: picked(o, SCOPE), group: null, index } }];
 }
 
 function linesAddress(here, [id, o], more) {
