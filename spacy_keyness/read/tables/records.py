@@ -123,6 +123,7 @@ def frame_table(frame: Any) -> RecordTable:
 
 def _polars_rows(frame: pl.DataFrame | pl.LazyFrame) -> Iterator[Mapping[str, Any]]:
     lazy = isinstance(frame, pl.LazyFrame)
+    frame.collect_schema()  # Polars 1.35 prints a traceback if a damaged file fails any later.
     for batch in frame.lazy().collect_batches(chunk_size=_BATCH_ROWS) if lazy else [frame]:
         yield from batch.iter_rows(named=True)  # type: ignore[union-attr]
 
