@@ -9,7 +9,7 @@ import polars as pl
 import spacy_keyness as sk
 from spacy_keyness.corpus.storage.builder import StoreBuilder
 from spacy_keyness.corpus.storage.passages import passages_of
-from spacy_keyness.text.tokens import PARAGRAPH_END
+from spacy_keyness.text.tokens import PARAGRAPH_END, SENTENCE_END
 
 POSTS, PERIODS, GROUPS = 1_000, 8, 10
 
@@ -157,13 +157,19 @@ def sketch_groups(material, rng, term="people"):
 
 
 def sketch_twins(material, rng):
-    """In half of the paragraphs, *people* is another word."""
+    """In half of the paragraphs, *people* is another word.
+
+    A second use in a sentence has a toss of its own, or each name would be its own true partner.
+    """
     corpus = material.parsed.corpus
     tokens = corpus.store.tokens(corpus.rows)
     paragraphs = np.cumsum(tokens.ids == PARAGRAPH_END)
-    is_twin = np.array([kind[0].lower() == "people" for kind in tokens.types]).take(tokens.ids)
-    is_twin &= (rng.random(paragraphs[-1] + 1) < 0.5).take(paragraphs)
-    ids = np.where(is_twin, np.uint32(len(tokens.types)), tokens.ids)
+    is_word = np.array([kind[1].lower() == "people" for kind in tokens.types])
+    uses = np.flatnonzero(is_word.take(tokens.ids))
+    is_second = np.diff(np.cumsum(tokens.ids <= SENTENCE_END)[uses], prepend=-1) == 0
+    tosses = rng.random(len(uses)), rng.random(paragraphs[-1] + 1)[paragraphs[uses]]
+    ids = tokens.ids.copy()
+    ids[uses[np.where(is_second, *tosses) < 0.5]] = len(tokens.types)
     types = [*tokens.types, ("twin", "twin", "NOUN", "NN")]
     builder = StoreBuilder()
     builder.add(corpus.fields, replace(tokens, types=types, ids=ids))
